@@ -1,0 +1,1 @@
+"""Demonstrations: the container, its file, and the tensors that methods train on."""

@@ -1,0 +1,70 @@
+"""How states and actions look to a method: vectors of about unit size, with the range that the data covers."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from diffplay.games.base import ActionSpace, best_legal
+
+
+class Range(nn.Module):
+    low: Tensor
+    high: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.size = size
+        self.register_buffer("low", torch.zeros(size))
+        self.register_buffer("high", torch.zeros(size))
+
+    def fit(self, values: Tensor) -> None:
+        if len(values):
+            self.low, self.high = values.amin(0), values.amax(0)
+
+
+class ActionCode(Range):
+    """An action as a vector: its choice one-hot as ±1, then its real numbers scaled from the data's range to ±1."""
+
+    def __init__(self, space: ActionSpace) -> None:
+        super().__init__(space.size)
+        self.space, self.choices = space, space.choices
+        self.reals = Range(len(space.low))
+
+    def fit_encode(self, actions: np.ndarray) -> Tensor:
+        choice, real_numbers = self.space.split(actions)
+        reals = torch.from_numpy(real_numbers).float()
+        self.reals.fit(reals)
+        code = 2 * (reals - self.reals.low) / (self.reals.high - self.reals.low).clamp(min=1e-9) - 1
+        if choice is not None:
+            code = torch.cat([2 * torch.eye(self.choices)[choice] - 1, code], 1)
+        self.fit(code)
+        return code
+
+    def decode(self, code: Tensor, legal: np.ndarray | None) -> np.ndarray:
+        """The best legal choice, and real numbers within the data's range."""
+        share = (code[:, self.choices :].float().clamp(-1, 1) + 1) / 2
+        reals = torch.lerp(self.reals.low, self.reals.high, share).cpu().numpy()
+        if not self.choices:
+            return self.space.join(None, reals)
+        return self.space.join(best_legal(code[:, : self.choices].float().cpu().numpy(), legal), reals)
+
+
+class Domain(nn.Module):
+    """The primary's state, and every agent's actions, the primary's first."""
+
+    def __init__(self, state_size: int, spaces: list[ActionSpace]) -> None:
+        super().__init__()
+        self.state = Range(state_size)
+        self.actions = [ActionCode(space) for space in spaces]
+        self._codes = nn.ModuleList(self.actions)
+
+    @property
+    def action(self) -> ActionCode:
+        return self.actions[0]
+
+    @property
+    def action_sizes(self) -> list[int]:
+        return [code.size for code in self.actions]
+
+    def joint_bounds(self) -> tuple[Tensor, Tensor]:
+        return torch.cat([code.low for code in self.actions]), torch.cat([code.high for code in self.actions])

@@ -1,0 +1,44 @@
+"""Images held as planes, each distinct plane once. A frame then costs the same however many stacks show it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+def is_image(batch: np.ndarray) -> bool:
+    return batch.ndim == 4 and batch.dtype == np.uint8
+
+
+@dataclass(frozen=True)
+class Images:
+    """Indexes like an array [rows, height, width, channels]."""
+
+    planes: np.ndarray  # [planes, height, width]
+    index: np.ndarray  # [rows, channels] the plane of each channel
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.index), *self.planes.shape[1:], self.index.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __getitem__(self, rows: Any) -> np.ndarray:
+        return np.moveaxis(self.planes[self.index[rows]], -3, -1)
+
+
+class PlanePool:
+    """Collects the distinct planes of images of one size."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[bytes, int] = {}
+
+    def add(self, images: np.ndarray) -> np.ndarray:
+        """[rows, height, width, channels] -> [rows, channels] the number of each plane."""
+        planes = np.ascontiguousarray(np.moveaxis(images, -1, 1))
+        numbers = self.numbers
+        return np.array([[numbers.setdefault(p.tobytes(), len(numbers)) for p in image] for image in planes], np.int32)
+
+    def planes(self, size: tuple[int, ...]) -> np.ndarray:
+        return np.frombuffer(b"".join(self.numbers), np.uint8).reshape(-1, *size)

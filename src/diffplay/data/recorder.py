@@ -1,0 +1,75 @@
+"""Turns the steps of a rollout, which arrive by time, into Episodes, which are laid out by episode."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from diffplay.data.episodes import Episodes, Track
+from diffplay.data.images import Images, PlanePool, is_image
+from diffplay.games.base import Game, PerAgent
+
+
+class Recorder:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.columns: dict[str, dict[str, list[np.ndarray]]] = {agent: defaultdict(list) for agent in game.agents}
+        self.pools: dict[tuple[int, ...], PlanePool] = defaultdict(PlanePool)
+        self.image_size: dict[str, tuple[int, ...]] = {}
+        self.finished = 0
+
+    def _keep(self, agent: str, seen: np.ndarray, **columns: np.ndarray | None) -> None:
+        if is_image(seen):
+            self.image_size[agent] = seen.shape[1:3]
+            seen = self.pools[seen.shape[1:3]].add(seen)
+        name = "observations" if "actions" in columns else "final_observations"
+        for key, values in {name: seen, **columns}.items():
+            if values is not None:
+                self.columns[agent][key].append(values)
+
+    def decision(
+        self,
+        agent: str,
+        step: int,
+        rows: np.ndarray,
+        seen: np.ndarray,
+        legal: np.ndarray | None,
+        actions: np.ndarray,
+        earned: np.ndarray,
+    ) -> None:
+        """`earned` is the agent's return so far in each of `rows`."""
+        when = {"episode": self.finished + rows, "step": np.full(len(rows), step, np.int32)}
+        self._keep(agent, seen, actions=actions, action_mask=legal, earned=earned, **when)
+
+    def end_batch(self, returns: PerAgent) -> None:
+        rows = np.arange(len(self.game.terminated))
+        for agent in self.game.agents:
+            seen = self.game.observe(agent, rows)
+            self._keep(agent, seen, returns=returns[agent], terminated=self.game.terminated.copy())
+        self.finished += len(rows)
+
+    def episodes(self) -> Episodes:
+        planes = {size: pool.planes(size) for size, pool in self.pools.items()}
+        tracks = {agent: self._track(agent, planes.get(self.image_size.get(agent, ()))) for agent in self.game.agents}
+        return Episodes(tracks, self.game.primary, self.game.name)
+
+    def _track(self, agent: str, planes: np.ndarray | None) -> Track:
+        column = {name: np.concatenate(parts) for name, parts in self.columns[agent].items()}
+        space, final = self.game.agents[agent].actions, column["final_observations"]
+        none = np.zeros(0, np.int64)
+        silent = {"observations": final[:0], "actions": space.zeros(0), "episode": none, "step": none, "earned": none}
+        column = silent | column  # an agent may never have had a turn
+        order = np.argsort(column["episode"], kind="stable")
+        episode, earned, seen = column["episode"][order], column["earned"][order], column["observations"][order]
+        earned_next = np.where(np.diff(episode, append=-1) == 0, np.roll(earned, -1), column["returns"][episode])
+        return Track(
+            space,
+            observations=seen if planes is None else Images(planes, seen),
+            actions=column["actions"][order],
+            step=column["step"][order],
+            episode_ends=np.cumsum(np.bincount(episode, minlength=self.finished)),
+            final_observations=final if planes is None else Images(planes, final),
+            terminated=column["terminated"],
+            truncated=~column["terminated"],
+            rewards=(earned_next - earned).astype(np.float32),
+            action_mask=column["action_mask"][order] if "action_mask" in column else None,
+        )

@@ -1,0 +1,1 @@
+"""Denoising diffusion (DDPM): the noise schedule, the one sampler, and guidance rules."""

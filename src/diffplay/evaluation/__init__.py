@@ -1,0 +1,1 @@
+"""Playing policies against opponents, and the statistics of what happened."""

@@ -1,0 +1,23 @@
+"""What an episode was worth to the primary agent."""
+
+import numpy as np
+
+from diffplay.games.base import Game, PerAgent
+from diffplay.rollout import Policy, play, versus
+
+
+def score(game: Game, returns: PerAgent) -> np.ndarray:
+    """The primary's return, less its opponents' where they compete."""
+    others = sum(values for agent, values in returns.items() if agent != game.primary)
+    return returns[game.primary] - (0 if game.cooperative else others)
+
+
+def result(game: Game, scores: np.ndarray) -> np.ndarray:
+    """1 for a win, 0 for a draw and -1 for a loss (DDGIL 5.1). Nobody wins a cooperative game."""
+    if game.cooperative:
+        return np.full(len(scores), np.nan)
+    return np.where(scores == 0, float(game.ties_win), np.sign(scores))
+
+
+def mean_score(game: Game, primary: Policy, others: Policy, episodes: int, rng: np.random.Generator) -> float:
+    return float(score(game, play(game, versus(game, primary, others), episodes, rng)).mean())

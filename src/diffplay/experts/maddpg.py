@@ -1,0 +1,83 @@
+"""AgileRL's MADDPG (Lowe et al., 2017), the paper's MPE expert, fed by batches of episodes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from agilerl.algorithms import MADDPG
+from agilerl.components.replay_buffer import ReplayBuffer
+from gymnasium.spaces import Box, Discrete
+from tensordict import TensorDict
+from torch import nn
+
+from diffplay.experts.players import Checkpoint, NetworkPolicy, checkpoint_rounds, network_recipe
+from diffplay.experts.replay import net_config, transitions
+from diffplay.games.base import Game
+from diffplay.rollout import record
+from diffplay.seeding import draw_seed, stream
+from diffplay.settings import Count, ExpertSettings, Positive, Share, Weight
+
+
+class Settings(ExpertSettings):
+    rounds: Count = 600  # of playing, then learning
+    copies: Count = 64  # episodes in a round
+    updates: Count = 16  # gradient steps in a round
+    batch: Count = 512
+    memory: Count = 300_000  # steps in the replay buffer
+    width: Count = 64
+    lr_actor: Positive = 1e-3
+    lr_critic: Positive = 2e-3
+    gamma: Share = 0.9
+    tau: Positive = 0.02
+    logit_penalty: Weight = 1e-3  # the original's pull on the actors' logits, without which the softmax saturates
+
+
+class LogitPenalty(torch.autograd.Function):
+    """Passes logits through, and adds the gradient of `weight * mean(logits²)`. AgileRL's loss has no such term."""
+
+    @staticmethod
+    def forward(ctx, logits, weight):
+        ctx.save_for_backward(logits)
+        ctx.weight = weight
+        return logits.clone()
+
+    @staticmethod
+    def backward(ctx, grad):
+        (logits,) = ctx.saved_tensors
+        return grad + 2 * ctx.weight * logits / logits.numel(), None
+
+
+def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
+    rng = stream("experts", settings.seed)
+    torch.manual_seed(draw_seed(rng))
+    game.reset(1, rng)
+    # AgileRL shares networks among ids with a common prefix, and MADDPG gives each agent its own.
+    ids = {name: f"seat{number}_0" for number, name in enumerate(game.agents)}
+    learner = MADDPG(
+        [Box(-np.inf, np.inf, game.observe(name, np.arange(1)).shape[1:]) for name in ids],
+        [Discrete(agent.actions.choices) for agent in game.agents.values()],
+        agent_ids=list(ids.values()),
+        net_config=net_config(settings.width),
+        device=device,
+        **settings.model_dump(include={"lr_actor", "lr_critic", "gamma", "tau"}),
+    )
+    actors = {name: learner.actors[ids[name]] for name in ids}
+    for actor in actors.values():
+        last = [m for m in actor.modules() if isinstance(m, nn.Linear)][-1]
+        last.register_forward_hook(lambda m, i, o: LogitPenalty.apply(o, settings.logit_penalty))
+    buffer = ReplayBuffer(settings.memory, device=device)
+
+    kept = checkpoint_rounds(settings.rounds, settings.checkpoints)
+    for done in range(1, settings.rounds + 1):
+        # The arg max of an actor's Gumbel-softmax is a draw from its logits, which is how a checkpoint plays.
+        player = Checkpoint(0, network_recipe(actors)).policy(device)
+        tracks = record(game, dict.fromkeys(ids, player), settings.copies, rng).agents
+        rows = {ids[name]: transitions(track) for name, track in tracks.items()}
+        for name, own in zip(ids, rows.values(), strict=True):
+            own["action"] = torch.eye(game.agents[name].actions.choices)[own["action"][:, 0].long()]
+        by_field = {field: {seat: own[field] for seat, own in rows.items()} for field in rows[ids[game.primary]]}
+        buffer.add(TensorDict(by_field, batch_size=[len(tracks[game.primary].step)]))
+        for _ in range(settings.updates):
+            learner.learn(buffer.sample(settings.batch))
+        if done in kept:
+            yield Checkpoint(done * settings.copies, network_recipe(actors))

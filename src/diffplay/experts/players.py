@@ -1,0 +1,82 @@
+"""Checkpoints as plain data, and the policies that they stand for. Playing one needs no training library."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from diffplay.nets.mlp import mlp
+from diffplay.nets.vision import PixelTrunk
+from diffplay.rollout import Policy, View
+
+
+@dataclass
+class Checkpoint:
+    trained: int  # episodes of training behind it
+    recipe: dict[str, Any]  # from `network_recipe` or `script_recipe`
+    rung: str | None = None  # given by the trainer only where the paper fixes it; else earned in play
+    strength: float | None = None
+
+    def policy(self, device: str = "cpu") -> Policy:
+        if "script" in self.recipe:
+            return import_module(f"diffplay.experts.{self.recipe['script']}").Script(**self.recipe["options"])
+        networks = {agent: _rebuild(saved).to(device) for agent, saved in self.recipe["networks"].items()}
+        return NetworkPolicy(networks, self.recipe["greedy"])
+
+
+class NetworkPolicy(Policy):
+    """A network per agent gives logits to sample from or, if `greedy`, values to take the best of."""
+
+    def __init__(self, networks: dict[str, nn.Module], greedy: bool = False) -> None:
+        self.networks, self.greedy = networks, greedy
+
+    @torch.no_grad()
+    def act(self, view: View) -> np.ndarray:
+        network = self.networks[view.agent]
+        seen = torch.from_numpy(view.observation).to(next(network.parameters()).device)
+        scores = network(seen).cpu().numpy()
+        if not self.greedy:  # the Gumbel-max draw from their softmax
+            scores -= np.log(view.rng.standard_exponential(scores.shape, np.float32) + 1e-30)
+        return view.best_legal(scores)
+
+
+class Flat(nn.Module):
+    def forward(self, seen: Tensor) -> Tensor:
+        return seen.flatten(1).float()
+
+
+def script_recipe(module: str, **options: Any) -> dict[str, Any]:
+    """The class `Script` of a module in this package, and its arguments."""
+    return {"script": module, "options": options}
+
+
+def network_recipe(networks: dict[str, nn.Module], greedy: bool = False) -> dict[str, Any]:
+    """A copy of each agent's network, which must be linear layers with ReLU between, after any PixelTrunk."""
+    return {"networks": {agent: _describe(net) for agent, net in networks.items()}, "greedy": greedy}
+
+
+def _describe(network: nn.Module) -> dict[str, Any]:
+    trunk = next((part for part in network.modules() if isinstance(part, PixelTrunk)), None)
+    in_trunk = set(trunk.modules()) if trunk else set()
+    linear = [part for part in network.modules() if isinstance(part, nn.Linear) and part not in in_trunk]
+    weights = nn.ModuleList([trunk or Flat(), *linear]).parameters()
+    return {
+        "image": trunk.image if trunk else None,
+        "sizes": [int(linear[0].in_features), *(int(layer.out_features) for layer in linear)],
+        "weights": [weight.detach().cpu().clone() for weight in weights],
+    }
+
+
+def _rebuild(saved: dict[str, Any]) -> nn.Module:
+    with torch.device("meta"):  # no initial weights are drawn, so building a player disturbs no random stream
+        network = nn.Sequential(PixelTrunk(saved["image"]) if saved["image"] else Flat(), mlp(*saved["sizes"]))
+    network.load_state_dict(dict(zip(network.state_dict(), saved["weights"], strict=True)), assign=True)
+    return network
+
+
+def checkpoint_rounds(rounds: int, checkpoints: int) -> set[int]:
+    """After which rounds, counted from 1, to keep a checkpoint: closer together early, when play changes fastest."""
+    return {int(np.ceil(rounds * (k / checkpoints) ** 2.5)) for k in range(1, checkpoints + 1)}

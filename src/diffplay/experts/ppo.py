@@ -1,0 +1,146 @@
+"""Self-play PPO (Schulman et al., 2017) on whole batches of episodes. Agents of one kind share a network."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from diffplay.data.episodes import Track
+from diffplay.data.images import is_image
+from diffplay.experts.players import Checkpoint, Flat, NetworkPolicy, checkpoint_rounds, network_recipe
+from diffplay.games.base import Game
+from diffplay.nets.mlp import mlp
+from diffplay.nets.vision import PixelTrunk
+from diffplay.rollout import RandomPolicy, record
+from diffplay.seeding import draw_seed, stream
+from diffplay.settings import Count, ExpertSettings, Positive, Share, Weight
+
+
+class Settings(ExpertSettings):
+    rounds: Count = 250  # of playing, then learning
+    copies: Count = 256  # episodes in a round
+    width: Count = 128
+    epochs: Count = 2  # passes over a round's steps
+    minibatches: Count = 16
+    lr: Positive = 2e-3  # falls to zero, as does `entropy`
+    entropy: Weight = 0.01
+    gamma: Share = 0.9
+    gae_lambda: Share = 0.7
+    clip: Positive = 0.2
+
+
+class ActorCritic(nn.Module):
+    def __init__(self, seen: np.ndarray, hints: int, choices: int, width: int) -> None:
+        super().__init__()
+        pixels = is_image(seen)
+        self.trunk = PixelTrunk(seen.shape[1:]) if pixels else Flat()
+        features, hidden = (PixelTrunk.FEATURES, []) if pixels else (seen[0].size, [width, width])
+        self.actor = mlp(features, *hidden, choices)
+        self.critic = mlp(features + hints, *hidden, 1)
+        for weight in self.actor[-1].parameters():
+            weight.data *= 0.01  # start close to uniform play
+        self.player = nn.Sequential(self.trunk, self.actor)
+
+    def forward(self, seen: Tensor, hints: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Log probabilities [batch, choices] and values [batch]."""
+        features = self.trunk(seen)
+        logits = self.actor(features)
+        if legal is not None:
+            logits = logits.masked_fill(~legal, -1e9)
+        return logits.log_softmax(1), self.critic(torch.cat([features, hints], 1))[:, 0]
+
+
+def critic_hints(tracks: dict[str, Track], agent: str) -> np.ndarray:
+    """[rows, hints] what only the critic is told: the time, since episodes end on a clock, and what the others see."""
+    own = tracks[agent]
+    hints = [own.step[:, None] / own.step.max(initial=1)]
+    for other in tracks.values():
+        if other is not own and isinstance(other.observations, np.ndarray):  # not images, which are costly
+            flat = other.observations.reshape(len(other.step), prod(other.observations.shape[1:]))
+            hints.append(np.pad(flat, ((0, 1), (0, 0)))[other.latest_rows(own)])
+    return np.concatenate(hints, axis=1, dtype=np.float32)
+
+
+def advantages(rewards: np.ndarray, values: np.ndarray, last: np.ndarray, gamma: float, decay: float) -> np.ndarray:
+    """Generalised advantage estimates for rows laid out by episode; `last` marks each episode's final row."""
+    estimates = rewards + gamma * np.where(last, 0, np.roll(values, -1)) - values
+    rows = np.flatnonzero(last)
+    while len(rows := rows[~last[rows - 1]] - 1):
+        estimates[rows] += gamma * decay * estimates[rows + 1]
+    return estimates
+
+
+@dataclass
+class Learner:
+    network: ActorCritic
+    optimiser: torch.optim.Optimizer
+    reward_scale: float = 0.0  # follows the spread of returns, so that one learning rate suits every game
+
+    def learn(self, tracks: dict[str, Track], agents: list[str], settings: Settings, remaining: float) -> None:
+        device = next(self.network.parameters()).device
+
+        def joined(name: str) -> np.ndarray:
+            return np.concatenate([getattr(tracks[agent], name)[:] for agent in agents])
+
+        def tensor(values: np.ndarray) -> Tensor:
+            return torch.from_numpy(values).to(device)
+
+        seen, actions = tensor(joined("observations")), tensor(joined("actions"))[:, None]
+        legal = None if tracks[agents[0]].action_mask is None else tensor(joined("action_mask"))
+        hints = tensor(np.concatenate([critic_hints(tracks, agent) for agent in agents]))
+
+        def predict(rows: Tensor) -> tuple[Tensor, Tensor]:
+            return self.network(seen[rows], hints[rows], None if legal is None else legal[rows])
+
+        with torch.no_grad():
+            parts = [predict(rows) for rows in torch.arange(len(seen), device=device).chunk(settings.minibatches)]
+        old_log_p, values = (torch.cat(column) for column in zip(*parts, strict=True))
+        old_log_p = old_log_p.gather(1, actions)[:, 0]
+
+        rewards, last = joined("rewards"), joined("is_last")
+        spread = float(advantages(rewards, np.zeros_like(rewards), last, settings.gamma, 1).std())
+        self.reward_scale = 0.95 * self.reward_scale + 0.05 * spread if self.reward_scale else spread
+        rewards = rewards / (self.reward_scale or 1)
+        advantage = tensor(advantages(rewards, values.cpu().numpy(), last, settings.gamma, settings.gae_lambda))
+        target = advantage + values
+        advantage = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
+
+        self.optimiser.param_groups[0]["lr"] = settings.lr * remaining
+        for _ in range(settings.epochs):
+            for rows in torch.randperm(len(seen), device=device).chunk(settings.minibatches):
+                log_p, value = predict(rows)
+                ratio = (log_p.gather(1, actions[rows])[:, 0] - old_log_p[rows]).exp()
+                clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
+                gain = torch.min(ratio * advantage[rows], clipped * advantage[rows]).mean()
+                entropy = -(log_p.exp() * log_p).sum(1).mean()
+                loss = 0.5 * (value - target[rows]).square().mean() - gain - settings.entropy * remaining * entropy
+                self.optimiser.zero_grad()
+                loss.backward()
+                nn.utils.clip_grad_norm_(self.network.parameters(), 0.5, foreach=True)
+                self.optimiser.step()
+
+
+def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
+    rng = stream("experts", settings.seed)
+    torch.manual_seed(draw_seed(rng))
+    tracks = record(game, dict.fromkeys(game.agents, RandomPolicy()), 1, rng).agents  # to learn the shapes
+    learners = {}
+    for name, agent in game.agents.items():
+        if agent.kind not in learners:
+            seen, hints = tracks[name].final_observations[:], critic_hints(tracks, name).shape[1]
+            network = ActorCritic(seen, hints, agent.actions.choices, settings.width).to(device)
+            learners[agent.kind] = Learner(network, torch.optim.Adam(network.parameters(), eps=1e-5, fused=True))
+    actors: dict[str, nn.Module] = {name: learners[agent.kind].network.player for name, agent in game.agents.items()}
+    players = dict.fromkeys(game.agents, NetworkPolicy(actors))
+
+    kept = checkpoint_rounds(settings.rounds, settings.checkpoints)
+    for done in range(settings.rounds):
+        tracks = record(game, players, settings.copies, rng).agents
+        for kind, learner in learners.items():
+            own = [name for name, agent in game.agents.items() if agent.kind == kind]
+            learner.learn(tracks, own, settings, remaining=1 - done / settings.rounds)
+        if done + 1 in kept:
+            yield Checkpoint((done + 1) * settings.copies, network_recipe(actors))

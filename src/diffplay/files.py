@@ -1,0 +1,34 @@
+"""What every stored format shares: whole-file writes, a version and a record of its origin."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from diffplay.errors import UserError
+
+FORMAT_VERSION = 1
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the final name only once it is written whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".partial{os.getpid()}.{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_version(path: Path, found: object) -> None:
+    if found is None:
+        raise UserError(f"{path} is not a diffplay file: it has no format_version")
+    if found != FORMAT_VERSION:
+        raise UserError(f"{path} has format version {found}, and this diffplay reads version {FORMAT_VERSION}")
+
+
+def package_versions() -> dict[str, str]:
+    return {name: version(name) for name in ("numpy", "torch")}

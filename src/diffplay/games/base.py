@@ -1,0 +1,97 @@
+"""The Game interface: many copies of a game, stepped at once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+PerAgent = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class ActionSpace:
+    """A choice among `choices`, real numbers between `low` and `high`, or both.
+
+    A batch of plain choices is an integer vector. Any other batch is a float matrix whose first column is the
+    choice, if there is one, and whose other columns are the real numbers.
+    """
+
+    choices: int = 0
+    low: tuple[float, ...] = ()
+    high: tuple[float, ...] = ()
+
+    @property
+    def size(self) -> int:
+        """The length of an action with its choice written one-hot."""
+        return self.choices + len(self.low)
+
+    def join(self, choice: np.ndarray | None, reals: np.ndarray) -> np.ndarray:
+        if choice is None:
+            return reals.astype(np.float32)
+        return np.column_stack([choice, reals]).astype(np.float32) if self.low else choice
+
+    def split(self, actions: np.ndarray) -> tuple[np.ndarray | None, np.ndarray]:
+        columns = actions[:, None] if actions.ndim == 1 else actions
+        return (columns[:, 0].astype(np.int64), columns[:, 1:]) if self.choices else (None, columns)
+
+    def zeros(self, copies: int) -> np.ndarray:
+        return self.join(np.zeros(copies, np.int64) if self.choices else None, np.zeros((copies, len(self.low))))
+
+    @classmethod
+    def from_plain(cls, plain: Mapping[str, Any]) -> "ActionSpace":
+        return cls(int(plain["choices"]), tuple(map(float, plain["low"])), tuple(map(float, plain["high"])))
+
+
+@dataclass(frozen=True)
+class Agent:
+    actions: ActionSpace
+    kind: str  # agents of one kind are interchangeable, so one expert network can play them all
+
+
+class Game(ABC):
+    """A batch of episodes that start together. A copy that ends waits, showing its last state, for the others.
+
+    `rows` are the indices of the copies that a call is about.
+    """
+
+    name = ""  # in the catalogue
+    agents: dict[str, Agent]
+    primary: str  # the agent that methods imitate and scores are about
+    cooperative = False
+    ties_win = False  # whether equal returns are a win for the primary rather than a draw
+    max_copies = 10_000  # a longer run is played in several batches
+    terminated: np.ndarray  # [copies] whether the rules, rather than a time limit, ended the episode
+
+    @abstractmethod
+    def reset(self, copies: int, rng: np.random.Generator) -> None: ...
+
+    @abstractmethod
+    def acting(self, agent: str) -> np.ndarray:
+        """[copies] where it is this agent's turn. An episode is over when it is nobody's."""
+
+    @abstractmethod
+    def observe(self, agent: str, rows: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def step(self, actions: PerAgent) -> PerAgent:
+        """Apply each agent's actions [copies, ...] where it is acting, and return its rewards [copies]."""
+
+    def legal(self, agent: str, rows: np.ndarray) -> np.ndarray | None:
+        """[rows, choices] the choices allowed, or None in a game without masks."""
+        return None
+
+    def state(self, agent: str, rows: np.ndarray) -> np.ndarray:
+        """What an expert may read in place of the observation, such as an emulator's memory."""
+        return self.observe(agent, rows)
+
+
+def kind_of(name: str) -> str:
+    """PettingZoo names its agents <kind>_<number>."""
+    return name.rpartition("_")[0] or name
+
+
+def best_legal(preference: np.ndarray, legal: np.ndarray | None) -> np.ndarray:
+    """[batch, choices] -> [batch] the most preferred of the choices allowed."""
+    return (preference if legal is None else np.where(legal, preference, -np.inf)).argmax(1)

@@ -1,0 +1,13 @@
+"""Two-player limit Texas Hold'em: PettingZoo's own, on either back end. Rewards are in big blinds."""
+
+from pettingzoo.classic import texas_holdem_v4
+
+from diffplay.games import Backend
+from diffplay.games.base import Game
+from diffplay.games.pettingzoo import PettingZooGame
+from diffplay.games.seats import AlternatingSeats
+
+
+def make(name: str, backend: Backend) -> Game:
+    # The usual wrappers only check for illegal moves, as the rollout loop does, and they halve the speed.
+    return AlternatingSeats(PettingZooGame(texas_holdem_v4.raw_env))

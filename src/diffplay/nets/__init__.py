@@ -1,0 +1,1 @@
+"""Plain torch modules. None knows of games or methods."""

@@ -1,0 +1,130 @@
+"""The Policy interface and the one rollout loop, which trains experts, collects demonstrations and evaluates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from diffplay.data.episodes import Episodes
+from diffplay.data.recorder import Recorder
+from diffplay.games.base import ActionSpace, Game, PerAgent, best_legal
+
+
+@dataclass(frozen=True)
+class View:
+    """What one agent has to go on, in the copies where it is its turn."""
+
+    agent: str
+    space: ActionSpace
+    rows: np.ndarray  # which copies these are, for a policy that remembers
+    observation: np.ndarray  # [rows, ...]
+    legal: np.ndarray | None  # [rows, choices]
+    rng: np.random.Generator  # this agent's own stream, so that one policy's draws never shift another's
+
+    def best_legal(self, preference: np.ndarray) -> np.ndarray:
+        return best_legal(preference, self.legal)
+
+    def random_actions(self) -> np.ndarray:
+        count, space = len(self.rows), self.space
+        choice = self.best_legal(self.rng.random((count, space.choices))) if space.choices else None
+        return space.join(choice, self.rng.uniform(space.low, space.high, (count, len(space.low))))
+
+
+class Policy(ABC):
+    sense: Literal["observe", "state"] = "observe"  # the method of Game that gives it its views
+
+    def reset(self, copies: int) -> None:  # noqa: B027 - most policies have no memory
+        """Forget the past: this many episodes are about to start."""
+
+    @abstractmethod
+    def act(self, view: View) -> np.ndarray: ...
+
+    def act_together(self, views: list[View]) -> list[np.ndarray]:
+        """Actions for all of this policy's agents whose turn it is. A centralised team overrides this."""
+        return [self.act(view) for view in views]
+
+
+class RandomPolicy(Policy):
+    sense = "state"  # it looks at nothing, and a state is cheaper to make than an image
+
+    def act(self, view: View) -> np.ndarray:
+        return view.random_actions()
+
+
+class ConstantPolicy(RandomPolicy):
+    """Always the same choice, or a random legal one when that is forbidden."""
+
+    def __init__(self, choice: int) -> None:
+        self.choice = choice
+
+    def act(self, view: View) -> np.ndarray:
+        preference = view.rng.random((len(view.rows), view.space.choices))
+        preference[:, self.choice] = 1
+        return view.space.join(view.best_legal(preference), view.space.split(view.random_actions())[1])
+
+
+def versus(game: Game, primary: Policy, others: Policy) -> dict[str, Policy]:
+    return {agent: primary if agent == game.primary else others for agent in game.agents}
+
+
+def play(
+    game: Game, players: Mapping[str, Policy], episodes: int, rng: np.random.Generator, recorder: Recorder | None = None
+) -> PerAgent:
+    """Play whole episodes, as many at once as the game allows, and return each agent's returns [episodes]."""
+    game_rng, *agent_rngs = rng.spawn(1 + len(game.agents))
+    rngs = dict(zip(game.agents, agent_rngs, strict=True))
+    batches = []
+    for start in range(0, episodes, game.max_copies):
+        game.reset(min(game.max_copies, episodes - start), game_rng)
+        batches.append(_play_batch(game, players, rngs, recorder))
+    return {agent: np.concatenate([batch[agent] for batch in batches]) for agent in game.agents}
+
+
+def record(game: Game, players: Mapping[str, Policy], episodes: int, rng: np.random.Generator) -> Episodes:
+    recorder = Recorder(game)
+    play(game, players, episodes, rng, recorder)
+    return recorder.episodes()
+
+
+def _play_batch(
+    game: Game, players: Mapping[str, Policy], rngs: dict[str, np.random.Generator], recorder: Recorder | None
+) -> PerAgent:
+    copies, step = len(game.terminated), 0
+    returns = {agent: np.zeros(copies) for agent in game.agents}
+    for policy in players.values():
+        policy.reset(copies)
+    while turns := _turns(game, players, rngs):
+        actions = {name: agent.actions.zeros(copies) for name, agent in game.agents.items()}
+        for policy, views in turns.items():
+            for view, chosen in zip(views, policy.act_together(views), strict=True):
+                agent, rows = view.agent, view.rows
+                _check_legal(view, chosen, step)
+                actions[agent][rows] = chosen
+                if recorder:
+                    seen = view.observation if policy.sense == "observe" else game.observe(agent, rows)
+                    recorder.decision(agent, step, rows, seen, view.legal, actions[agent][rows], returns[agent][rows])
+        for agent, reward in game.step(actions).items():
+            returns[agent] += reward
+        step += 1
+    if recorder:
+        recorder.end_batch(returns)
+    return returns
+
+
+def _turns(game: Game, players: Mapping[str, Policy], rngs: dict[str, np.random.Generator]) -> dict[Policy, list[View]]:
+    turns: dict[Policy, list[View]] = {}
+    for name, agent in game.agents.items():
+        policy, rows = players[name], np.flatnonzero(game.acting(name))
+        if len(rows):
+            view = View(
+                name, agent.actions, rows, getattr(game, policy.sense)(name, rows), game.legal(name, rows), rngs[name]
+            )
+            turns.setdefault(policy, []).append(view)
+    return turns
+
+
+def _check_legal(view: View, actions: np.ndarray, step: int) -> None:
+    if view.legal is not None and not view.legal[np.arange(len(actions)), view.space.split(actions)[0]].all():
+        raise RuntimeError(f"the policy of {view.agent} chose a forbidden action at step {step}")

@@ -1,0 +1,77 @@
+"""The one training loop."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from diffplay.errors import UserError
+from diffplay.seeding import draw_seed, stream
+from diffplay.settings import Training
+
+log = logging.getLogger(__name__)
+REPORTS = 10  # lines in the log for each phase
+WARM_UP = 0.05  # share of the steps
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    network: nn.Module  # the part whose weights change
+    loss: Callable[[Any], Tensor]
+    training: Training
+
+
+def mixed_precision(precision: str, device: str) -> torch.autocast:
+    """Bfloat16 products are several times faster where they are native, and slower where they are emulated."""
+    kind = torch.device(device).type
+    if kind == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
+    return torch.autocast(kind, torch.bfloat16, enabled=precision == "auto" and native)
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Initial weights, batches and noise come from torch's global generator. The caller's is put back after."""
+    with torch.random.fork_rng():
+        torch.manual_seed(draw_seed(stream("training", seed)))
+        yield
+
+
+def batches(rows: int, size: int, device: str) -> Iterator[Tensor]:
+    while True:
+        yield from torch.randperm(rows, device=device).tensor_split(math.ceil(rows / size))
+
+
+def run_phase(phase: Phase, data: Any, precision: str, device: str) -> None:
+    """`data` has a length, and gives what the loss needs when indexed by a tensor of rows."""
+    training = phase.training
+    steps = training.length * (math.ceil(len(data) / training.batch) if training.unit == "epochs" else 1)
+    phase.network.requires_grad_(True)
+    optimiser = torch.optim.Adam(phase.network.parameters(), training.lr, fused=True)
+    autocast = mixed_precision(precision, device)
+    total, reported = torch.zeros((), device=device), 0
+    for step, rows in zip(range(1, steps + 1), batches(len(data), training.batch, device), strict=False):
+        if training.decay:
+            share = min(1, step / (WARM_UP * steps)) * (1 + math.cos(math.pi * (step - 1) / steps)) / 2
+            optimiser.param_groups[0]["lr"] = training.lr * share
+        with autocast:
+            loss = phase.loss(data[rows])
+        loss.backward()
+        optimiser.step()
+        optimiser.zero_grad()
+        total += loss.detach()
+        if step == steps or step % math.ceil(steps / REPORTS) == 0:
+            mean = total.item() / (step - reported)
+            if not math.isfinite(mean):
+                raise UserError(f"the {phase.name} loss is {mean} by step {step}: is lr={training.lr} too high?")
+            log.info("%s: step %d of %d, loss %.4g", phase.name, step, steps, mean)
+            total, reported = torch.zeros_like(total), step
+    phase.network.requires_grad_(False)  # a later phase may use it, and needs no gradients of its weights
