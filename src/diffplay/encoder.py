@@ -19,6 +19,7 @@ from diffplay.nets.vision import image_autoencoder
 from diffplay.settings import Count, NetworkSettings
 
 CHUNK = 256  # observations encoded at once, which bounds the memory
+FULL_CONTRAST = 32  # grey levels from the background
 
 
 class Settings(NetworkSettings):
@@ -56,10 +57,8 @@ class Encoder(nn.Module):
     def inputs(self, seen: Tensor) -> Tensor:
         if self.pictures is None:
             return seen.reshape(len(seen), -1).float()
-        # Without the background, the few pixels that move get all of the autoencoder's capacity.
-        return (
-            seen.permute(0, 3, 1, 2).index_select(1, seen.new_tensor(self.pictures, dtype=torch.long)) - self.background
-        ).div_(64)
+        # What moves gets all of the capacity once the background is gone, and a dim sprite as much as a bright one.
+        return (seen.movedim(-1, 1)[:, self.pictures] - self.background).div_(FULL_CONTRAST).clamp_(-1, 1)
 
     @torch.no_grad()
     def forward(self, observations: np.ndarray | Images) -> Tensor:

@@ -10,5 +10,5 @@ class UserError(ValueError):
 
 def require_known(kind: str, name: str, known: Collection[str]) -> None:
     if name not in known:
-        hint = "".join(f' (did you mean "{match}"?)' for match in get_close_matches(name, list(known), n=1))
+        hint = "".join(f' (did you mean "{match}"?)' for match in get_close_matches(str(name), list(known), n=1))
         raise UserError(f'unknown {kind} "{name}"{hint}; choose from: {", ".join(known)}')

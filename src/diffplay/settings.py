@@ -61,3 +61,4 @@ class ExpertSettings(Checked):
 
     seed: Whole = 0
     checkpoints: Annotated[int, Field(ge=3)] = 12  # candidates for the three rungs of the ladder
+    ranking_episodes: Count = 300  # in each of the four matches that rank a checkpoint

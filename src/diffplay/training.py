@@ -27,6 +27,12 @@ class Phase:
     training: Training
 
 
+def resolve_device(asked: str) -> str:
+    if asked == "cuda" and not torch.cuda.is_available():
+        raise UserError("device: cuda was asked for, and torch finds no GPU")
+    return "cuda" if asked != "cpu" and torch.cuda.is_available() else "cpu"
+
+
 def mixed_precision(precision: str, device: str) -> torch.autocast:
     """Bfloat16 products are several times faster where they are native, and slower where they are emulated."""
     kind = torch.device(device).type

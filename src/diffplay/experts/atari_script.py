@@ -7,14 +7,16 @@ import numpy as np
 from diffplay.experts.players import Checkpoint, script_recipe
 from diffplay.games.base import Game
 from diffplay.rollout import Policy, View
-from diffplay.settings import ExpertSettings
+from diffplay.settings import ExpertSettings, Share
 
 # [button][up, level, down][left, level, right]
 JOYSTICK = np.array([[[7, 2, 6], [4, 0, 3], [9, 5, 8]], [[15, 10, 14], [12, 1, 11], [17, 13, 16]]])
 
 
 class Settings(ExpertSettings):
-    pass
+    # The share of the best player's moves that follow the rule. The rest are random, as a sampled policy's partly are,
+    # or the demonstrations would never show a recovery from a mistake.
+    attention: Share = 0.85
 
 
 def towards(offset: np.ndarray, slack: int) -> np.ndarray:
@@ -27,11 +29,13 @@ def tennis(state: np.ndarray) -> np.ndarray:
 
 
 def boxing(state: np.ndarray) -> np.ndarray:
-    """Close in, and punch when in reach. A glove meets a head from 28 pixels across and 12 to 28 up or down."""
-    across, down = state.T
-    in_reach = (np.abs(across) <= 30) & (np.abs(down) >= 10) & (np.abs(down) <= 30)
-    line_up = towards(down - np.where(down < 0, -17, 17), slack=3)
-    return JOYSTICK[1 * in_reach, 1 + line_up, 1 + towards(across, slack=14)]
+    """Close in, and punch when in reach. A glove meets a head from up to 28 pixels across and at least 12 up or down."""
+    across, down, place = state.T
+    in_reach = (np.abs(across) <= 26) & (np.abs(down) >= 10) & (np.abs(down) <= 30)
+    from_below = (place < 16) | ((place <= 74) & (down < 0))  # by the ropes there is room on one side only
+    line_up = towards(down - np.where(from_below, -17, 17), slack=3)
+    step_in = np.where(np.abs(across) < 13, np.where(across > 0, -1, 1), towards(across, slack=16))  # or off, to pass
+    return JOYSTICK[1 * in_reach, 1 + line_up, 1 + step_in]
 
 
 class Script(Policy):
@@ -47,5 +51,6 @@ class Script(Policy):
 
 def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
     for level in range(1, settings.checkpoints + 1):
-        attention = (level / settings.checkpoints) ** 1.5
-        yield Checkpoint(0, script_recipe("atari_script", game=game.name, attention=attention))
+        attention = settings.attention * level / settings.checkpoints
+        recipe = script_recipe("atari_script", game=game.name, attention=attention)
+        yield Checkpoint(0, recipe, rung="expert" if level == settings.checkpoints else None)

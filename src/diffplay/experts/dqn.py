@@ -41,14 +41,8 @@ class Explorer(Policy):
         return self.learner.get_action(boards, self.epsilon, view.legal.astype(np.float32))
 
 
-def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
-    yield Checkpoint(0, script_recipe("connect4_script", strong=False), rung="weak")
-    yield Checkpoint(0, script_recipe("connect4_script", strong=True), rung="expert")
-
-    rng = stream("experts", settings.seed)
-    torch.manual_seed(draw_seed(rng))
-    game.reset(1, rng)
-    learner = DQN(
+def make_learner(game: Game, settings: Settings, device: str) -> DQN:
+    return DQN(
         Box(0, 1, (game.observe(game.primary, np.arange(1)).size,)),
         Discrete(game.agents[game.primary].actions.choices),
         net_config=net_config(settings.width),
@@ -56,6 +50,16 @@ def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
         device=device,
         **settings.model_dump(include={"lr", "gamma", "tau"}),
     )
+
+
+def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
+    yield Checkpoint(0, script_recipe("connect4_script", strong=False), rung="weak")
+    yield Checkpoint(0, script_recipe("connect4_script", strong=True), rung="expert")
+
+    rng = stream("experts", settings.seed)
+    torch.manual_seed(draw_seed(rng))
+    game.reset(1, rng)
+    learner = make_learner(game, settings, device)
     buffer = ReplayBuffer(settings.memory, device=device)
     teachers = [RandomPolicy(), Script(strong=False)]  # against the strong one it would learn a single trap
 

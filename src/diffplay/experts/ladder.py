@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from diffplay import torch_files
-from diffplay.errors import UserError
+from diffplay.errors import UserError, require_known
 from diffplay.evaluation.scores import mean_score
 from diffplay.experts.players import Checkpoint
 from diffplay.games import RUNGS
@@ -27,7 +27,11 @@ class Ladder:
     checkpoints: list[Checkpoint]
 
     def policy(self, rung: str, device: str = "cpu") -> Policy:
+        require_known("opponent", rung, RUNGS)
         return next(checkpoint for checkpoint in self.checkpoints if checkpoint.rung == rung).policy(device)
+
+    def policies(self, rungs: Iterable[str], device: str = "cpu") -> dict[str, Policy]:
+        return {rung: self.policy(rung, device) for rung in rungs}
 
     def save(self, path: Path) -> None:
         torch_files.save(path, "experts", vars(self) | {"checkpoints": [vars(each) for each in self.checkpoints]})

@@ -8,9 +8,9 @@ from agilerl.algorithms import MADDPG
 from agilerl.components.replay_buffer import ReplayBuffer
 from gymnasium.spaces import Box, Discrete
 from tensordict import TensorDict
-from torch import nn
+from torch import Tensor, nn
 
-from diffplay.experts.players import Checkpoint, NetworkPolicy, checkpoint_rounds, network_recipe
+from diffplay.experts.players import Checkpoint, checkpoint_rounds, network_recipe
 from diffplay.experts.replay import net_config, transitions
 from diffplay.games.base import Game
 from diffplay.rollout import record
@@ -32,39 +32,39 @@ class Settings(ExpertSettings):
     logit_penalty: Weight = 1e-3  # the original's pull on the actors' logits, without which the softmax saturates
 
 
-class LogitPenalty(torch.autograd.Function):
-    """Passes logits through, and adds the gradient of `weight * mean(logits²)`. AgileRL's loss has no such term."""
+def penalise_logits(actor: nn.Module, weight: float) -> None:
+    """Add `weight * mean(logits²)` to the actor's loss, which AgileRL computes, by adding that term's gradient."""
 
-    @staticmethod
-    def forward(ctx, logits, weight):
-        ctx.save_for_backward(logits)
-        ctx.weight = weight
-        return logits.clone()
+    def hook(layer: nn.Module, inputs: object, logits: Tensor) -> None:
+        if logits.requires_grad:
+            pull = 2 * weight * logits.detach() / logits.numel()
+            logits.register_hook(lambda gradient: gradient + pull)
 
-    @staticmethod
-    def backward(ctx, grad):
-        (logits,) = ctx.saved_tensors
-        return grad + 2 * ctx.weight * logits / logits.numel(), None
+    [layer for layer in actor.modules() if isinstance(layer, nn.Linear)][-1].register_forward_hook(hook)
+
+
+def make_learner(game: Game, settings: Settings, device: str) -> MADDPG:
+    """AgileRL shares networks among ids with a common prefix, so each seat gets a prefix of its own."""
+    learner = MADDPG(
+        [Box(-np.inf, np.inf, game.observe(name, np.arange(1)).shape[1:]) for name in game.agents],
+        [Discrete(agent.actions.choices) for agent in game.agents.values()],
+        agent_ids=[f"seat{number}_0" for number in range(len(game.agents))],
+        net_config=net_config(settings.width),
+        device=device,
+        **settings.model_dump(include={"lr_actor", "lr_critic", "gamma", "tau"}),
+    )
+    for actor in learner.actors.values():
+        penalise_logits(actor, settings.logit_penalty)
+    return learner
 
 
 def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
     rng = stream("experts", settings.seed)
     torch.manual_seed(draw_seed(rng))
     game.reset(1, rng)
-    # AgileRL shares networks among ids with a common prefix, and MADDPG gives each agent its own.
-    ids = {name: f"seat{number}_0" for number, name in enumerate(game.agents)}
-    learner = MADDPG(
-        [Box(-np.inf, np.inf, game.observe(name, np.arange(1)).shape[1:]) for name in ids],
-        [Discrete(agent.actions.choices) for agent in game.agents.values()],
-        agent_ids=list(ids.values()),
-        net_config=net_config(settings.width),
-        device=device,
-        **settings.model_dump(include={"lr_actor", "lr_critic", "gamma", "tau"}),
-    )
-    actors = {name: learner.actors[ids[name]] for name in ids}
-    for actor in actors.values():
-        last = [m for m in actor.modules() if isinstance(m, nn.Linear)][-1]
-        last.register_forward_hook(lambda m, i, o: LogitPenalty.apply(o, settings.logit_penalty))
+    learner = make_learner(game, settings, device)
+    ids = dict(zip(game.agents, learner.agent_ids, strict=True))
+    actors = {name: learner.actors[seat] for name, seat in ids.items()}
     buffer = ReplayBuffer(settings.memory, device=device)
 
     kept = checkpoint_rounds(settings.rounds, settings.checkpoints)

@@ -16,6 +16,7 @@ class Entry:
     title: str
     family: str  # the module in this package whose `make(name, backend)` builds it
     experts: tuple[str, ...]  # the modules in diffplay.experts that can play it
+    opponents: tuple[str, ...] = RUNGS  # its rows in Table 1
 
 
 GAMES = {
@@ -25,8 +26,8 @@ GAMES = {
     "reference": Entry("Reference", "mpe", ("ppo", "maddpg")),
     "connect4": Entry("Connect4", "connect4", ("dqn", "ppo")),
     "holdem": Entry("Hold'em", "holdem", ("nfsp", "ppo")),
-    "tennis": Entry("Tennis", "atari", ("atari_script", "ppo")),
-    "boxing": Entry("Boxing", "atari", ("atari_script", "ppo")),
+    "tennis": Entry("Tennis", "atari", ("atari_script", "ppo"), RUNGS[:2]),
+    "boxing": Entry("Boxing", "atari", ("atari_script", "ppo"), RUNGS[:2]),
 }
 
 

@@ -10,9 +10,9 @@ def tennis(memory: np.ndarray, seat: int) -> np.ndarray:
 
 
 def boxing(memory: np.ndarray, seat: int) -> np.ndarray:
-    """[rows, 2] how far the other boxer is to the right, and down."""
+    """[rows, 3] how far the other boxer is to the right and down, and its place down the ring."""
     own, other = (memory[:, [32 + boxer, 34 + boxer]].astype(np.int64) for boxer in (seat, 1 - seat))
-    return other - own
+    return np.column_stack([other - own, other[:, 1]])
 
 
 STATES = {"tennis": tennis, "boxing": boxing}

@@ -5,8 +5,6 @@ from math import prod
 
 from torch import Tensor, nn
 
-from diffplay.nets.mlp import mlp
-
 KERNELS = ((8, 4), (4, 2), (3, 1))  # size and stride of the three layers that are usual on Atari
 
 
@@ -44,8 +42,8 @@ def image_autoencoder(image: tuple[int, ...], width: int, latent: int) -> tuple[
     channels = (image[2], width // 8, width // 4, width // 4)
     grids = list(zip(sides(image[0]), sides(image[1]), strict=True))
     smallest = (channels[-1], *grids[-1])
-    encoder = nn.Sequential(convolutions(channels, nn.SiLU), mlp(prod(smallest), width, latent, activation=nn.SiLU))
-    decoder = nn.Sequential(mlp(latent, width, prod(smallest), activation=nn.SiLU), nn.Unflatten(1, smallest))
+    encoder = nn.Sequential(convolutions(channels, nn.SiLU), nn.Linear(prod(smallest), latent))
+    decoder = nn.Sequential(nn.Linear(latent, prod(smallest)), nn.Unflatten(1, smallest))
     for level, (size, stride) in reversed(list(enumerate(KERNELS))):
         rows, columns = ((side - size) % stride for side in grids[level])  # what the convolution left unread
         decoder.append(nn.SiLU())

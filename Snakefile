@@ -1,0 +1,27 @@
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+HOME = Path(workflow.basedir)
+sys.path.insert(0, str(HOME / "src"))
+
+
+configfile: HOME / "config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/experts.smk"
+include: "workflow/rules/demos.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        "results/table1.csv",
+        "paper_figures/fig4.pdf",

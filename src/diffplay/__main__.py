@@ -1,0 +1,3 @@
+from diffplay.cli import main
+
+main()

@@ -1,0 +1,68 @@
+"""Evaluation: one row per episode, which is all that tables and figures read."""
+
+import csv
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from diffplay.evaluation.scores import mean_score, result, score
+from diffplay.files import FORMAT_VERSION, writing
+from diffplay.games import RUNGS
+from diffplay.games.base import Game
+from diffplay.rollout import ConstantPolicy, Policy, RandomPolicy, play, versus
+from diffplay.seeding import stream
+
+log = logging.getLogger(__name__)
+COLUMNS = ("format_version", "game", "method", "variant", "seed", "opponent", "episode", "return", "score", "result")
+Row = tuple[Any, ...]
+
+
+def evaluate(
+    game: Game,
+    player: Policy,
+    opponents: Mapping[str, Policy],
+    episodes: int,
+    seed: int,
+    method: str,
+    variant: str = "",
+    purpose: str = "evaluation",
+) -> Iterator[Row]:
+    """The episodes depend on `seed` and `purpose` alone, so that all methods meet the same ones."""
+    for opponent, others in opponents.items():
+        returns = play(game, versus(game, player, others), episodes, stream(purpose, seed))
+        scores = score(game, returns)
+        log.info("%s %s against %s: mean score %.3f", method, variant, opponent, scores.mean())
+        outcomes = np.column_stack([returns[game.primary], scores, result(game, scores)])
+        for episode, outcome in enumerate(outcomes.tolist()):
+            yield FORMAT_VERSION, game.name, method, variant, seed, opponent, episode, *outcome
+
+
+def best_constant(game: Game, others: Policy, episodes: int) -> int:
+    """Found by halving the field of choices, on episodes other than those that the winner is then judged on."""
+    field, heat = list(range(game.agents[game.primary].actions.choices)), 0
+    while len(field) > 1:
+        each = max(2, episodes // len(field))
+        scores = {c: mean_score(game, ConstantPolicy(c), others, each, stream("constants", heat)) for c in field}
+        field, heat = sorted(field, key=scores.__getitem__)[len(field) // 2 :], heat + 1
+    return field[0]
+
+
+def evaluate_ladder(game: Game, rungs: Mapping[str, Policy], episodes: int) -> Iterator[Row]:
+    """The expert and random play against every rung; the other rungs and the best constant against the expert."""
+    top = {"expert": rungs["expert"]}
+    choice = best_constant(game, rungs["expert"], episodes // 2)
+    matches = [("expert", "", rungs["expert"], rungs), ("random", "", RandomPolicy(), rungs)]
+    matches += [(rung, "", rungs[rung], top) for rung in RUNGS[1:]]
+    matches += [("constant", f"action {choice}", ConstantPolicy(choice), top)]
+    for name, variant, player, opponents in matches:
+        yield from evaluate(game, player, opponents, episodes, 0, name, variant, purpose="ladder")
+
+
+def save_outcomes(path: Path, rows: Iterable[Row]) -> None:
+    with writing(path) as partial, partial.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        writer.writerows(rows)

@@ -1,0 +1,59 @@
+"""What the rules need to know to launch jobs: the command, its resources, and what to say of the set-up."""
+
+import hashlib
+import shlex
+import sys
+from pathlib import Path
+
+from diffplay.config import Config, Sizes
+from diffplay.games import GAMES
+from diffplay.source import ROOT
+
+# Left alone, glibc returns each large tensor's memory to the kernel and faults it in again for the next.
+KEEP_MEMORY = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=268435456"
+STAND_INS = {"ppo": "PPO", "atari_script": "scripts that read the emulator's memory"}
+PAPERS_EXPERT = {"mpe": "maddpg", "connect4": "dqn", "holdem": "nfsp", "atari": "ppo"}
+
+
+def command(in_conda: bool) -> str:
+    """Runs the source beside the workflow, which is the code that reruns are judged on."""
+    python = "python" if in_conda else shlex.quote(sys.executable)
+    return f"PYTHONPATH={shlex.quote(str(ROOT))} {KEEP_MEMORY} {python} -m diffplay"
+
+
+def memory_mb(stage: str, game: str, sizes: Sizes, method: str | None) -> int:
+    """Above the peaks measured at every scale. What grows is frames, and DD's activations along its horizon."""
+    need = 1000.0
+    if GAMES[game].family == "atari":
+        need += 500 + (2.0 * sizes.demos if stage in ("demos", "encoder", "train") else 0)
+        need += 60 * sizes.settings["ppo"]["copies"] if stage == "experts" and sizes.expert == "ppo" else 0
+    if method == "dd":
+        dd = sizes.settings["dd"]
+        rows = dd["train"]["batch"] * dd["depth"] if stage == "train" else min(sizes.episodes, 1000)
+        need += 1e-4 * rows * dd["horizon"] * dd["width"]
+    return round(need)
+
+
+def minutes(scale: str) -> int:
+    """A generous time limit for one job, which only a cluster enforces."""
+    return {"quick": 30, "standard": 240}.get(scale, 72 * 60)
+
+
+def set_up_note(config: Config) -> str:
+    """Names what stands in for the paper's set-up."""
+    games: dict[str, list[str]] = {}
+    for game in config.selection.games:
+        if (expert := config.sizes[game].expert) != PAPERS_EXPERT[GAMES[game].family]:
+            games.setdefault(STAND_INS.get(expert, expert), []).append(GAMES[game].title)
+    stand_ins = "; ".join(f"{expert} on {', '.join(titles)}" for expert, titles in games.items())
+    played = f"Played on the {config.selection.backend} back end, against our own opponents"
+    return f"{played}. In place of the paper's experts: {stand_ins}." if games else f"{played}."
+
+
+def stamp(path: Path, config: Config) -> str:
+    """A file that is rewritten only when the config differs from the last run's."""
+    text = hashlib.sha256(repr(config).encode()).hexdigest()
+    if not path.exists() or path.read_text() != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return str(path)

@@ -1,0 +1,1 @@
+"""Tables and figures. They read outcome files only, and never import torch."""

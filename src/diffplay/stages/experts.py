@@ -1,0 +1,18 @@
+"""Train a game's experts, and rank the checkpoints into expert, medium and weak."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from diffplay.experts import trainer_module
+from diffplay.experts.ladder import Ladder, rank
+from diffplay.games import make_game
+from diffplay.settings import checked
+from diffplay.training import resolve_device
+
+
+def run(game: str, trainer: str, settings: dict[str, Any], device: str, out: Path) -> None:
+    module = import_module(trainer_module(game, trainer))
+    chosen, arena, device = checked(module.Settings, settings, trainer), make_game(game), resolve_device(device)
+    checkpoints = rank(arena, module.train(arena, chosen, device), chosen.ranking_episodes, device)
+    Ladder(game, trainer, checkpoints).save(out)

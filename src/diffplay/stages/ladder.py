@@ -1,0 +1,14 @@
+"""Play a game's experts against each other, random play and the best constant action."""
+
+from pathlib import Path
+
+from diffplay.evaluation.outcomes import evaluate_ladder, save_outcomes
+from diffplay.experts.ladder import Ladder
+from diffplay.games import RUNGS, Backend, make_game
+from diffplay.training import resolve_device
+
+
+def run(experts: Path, episodes: int, backend: Backend, device: str, out: Path) -> None:
+    ladder = Ladder.load(experts)
+    rungs = ladder.policies(RUNGS, resolve_device(device))
+    save_outcomes(out, evaluate_ladder(make_game(ladder.game, backend), rungs, episodes))

@@ -1,0 +1,113 @@
+"""The config as people type it, and what makes a job rerun."""
+
+import re
+import shutil
+import tomllib
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import yaml
+
+from diffplay import source
+from diffplay.config import MODULES, load_config
+from diffplay.errors import UserError
+
+ROOT = Path(__file__).parent.parent
+
+
+def load(**changes):
+    return load_config(yaml.safe_load((ROOT / "config.yaml").read_text()) | changes, ROOT / "workflow" / "scales")
+
+
+def test_values_mean_what_they_say():
+    config = load(games="Push, TAG", seeds="2", settings={"bc": {"train": {"lr": "1e-4", "decay": "false"}}})
+    assert (config.selection.games, config.sizes["tag"].seeds) == (["push", "tag"], 2)
+    assert config.sizes["tag"].settings["bc"]["train"] == load().sizes["tag"].settings["bc"]["train"] | {
+        "lr": 1e-4,
+        "decay": False,
+    }
+
+
+def test_the_user_beats_the_scale_and_a_game_beats_its_family():
+    sizes = load(episodes=7, per_game={"boxing": {"episodes": 9}, "atari": {"episodes": 8}}).sizes
+    assert [sizes[game].episodes for game in ("push", "tennis", "boxing")] == [7, 8, 9]
+
+
+def test_another_expert_gets_its_own_folder():
+    folders = load(per_game={"push": {"expert": "maddpg"}}).folders
+    assert (folders["push"], folders["tag"]) == ("push-maddpg", "tag")
+    assert load(scale="paper").folders["push"] == "push"
+
+
+@pytest.mark.parametrize(
+    ("changes", "complaint"),
+    [
+        ({"games": ["tagg"]}, 'unknown game "tagg" (did you mean "tag"?)'),
+        ({"methods": "ddgl"}, 'unknown method "ddgl" (did you mean "ddgil"?)'),
+        ({"seed": 2}, 'unknown config key "seed" (did you mean "seeds"?)'),
+        ({"scale": "fast"}, "choose from: paper, quick, standard"),
+        ({"games": []}, "games: "),
+        ({"seeds": 0}, "seeds: Input should be greater than 0"),
+        ({"episodes": 10**9}, "episodes: Input should be less than or equal to 100000"),
+        ({"backend": "real"}, "backend: Input should be 'builtin' or 'pettingzoo'"),
+        ({"expert": "nfsp"}, 'unknown push expert "nfsp"'),
+        ({"settings": {"bcc": {}}}, 'unknown key in settings: "bcc"'),
+        ({"settings": {"bc": {"train": {"lr": "fast"}}}}, "settings.bc.train.lr: Input should be a valid number"),
+        ({"settings": {"bc": {"train": {"lenght": 5}}}}, 'settings.bc.train: "lenght" (did you mean "length"?)'),
+        ({"settings": {"ddgil": {"weight": 2}}}, "settings.ddgil.weight: Input should be less than or equal to 1"),
+        ({"per_game": {"pushh": {}}}, 'unknown game in per_game: "pushh"'),
+        ({"per_game": {"push": {"scale": "paper"}}}, 'unknown key in per_game.push: "scale"'),
+        ({"per_game": ["push"]}, "per_game: expected a mapping"),
+    ],
+)
+def test_a_fault_gets_one_clear_line(changes, complaint):
+    with pytest.raises(UserError, match=re.escape(complaint)) as raised:
+        load(**changes)
+    assert "\n" not in str(raised.value)
+
+
+def test_the_paper_scale_has_the_papers_tables_8_and_9():
+    sizes = load(scale="paper").sizes
+    push, tennis = sizes["push"].settings, sizes["tennis"].settings
+    assert push["ddgil"]["train"] == {"length": 500, "unit": "epochs", "batch": 256, "lr": 1e-5, "decay": False}
+    assert tennis["dd"]["train"] == {"length": 8000, "unit": "epochs", "batch": 64, "lr": 1e-5, "decay": False}
+    assert [push[method]["width"] for method in ("bc", "dbc", "dp", "dd", "ddgil")] == [256, 256, 384, 320, 256]
+    assert (tennis["dp"]["denoising_steps"], tennis["dp"]["extra_steps"], sizes["tennis"].demos) == (20, 8, 250)
+    assert load(scale="standard").sizes["tennis"].episodes == 100
+
+
+@pytest.mark.parametrize("module", MODULES.values())
+def test_settings_read_from_source_are_the_modules_own(module):
+    assert source.settings_class(module)().model_dump() == import_module(module).Settings().model_dump()
+
+
+def test_a_digest_follows_code_and_imports_but_not_comments(tmp_path, monkeypatch):
+    shutil.copytree(source.ROOT / "diffplay", tmp_path / "diffplay")
+    monkeypatch.setattr(source, "ROOT", tmp_path)
+
+    def changed_by(file, addition):
+        def digests():
+            for cached in (source.syntax, source.code_and_imports, source.digest):
+                cached.cache_clear()
+            return {name: source.digest("diffplay.stages.train", MODULES[name]) for name in ("bc", "dd", "dp")}
+
+        before, path = digests(), tmp_path / "diffplay" / file
+        path.write_text(path.read_text(encoding="utf-8") + addition, encoding="utf-8")
+        return [name for name, digest in digests().items() if digest != before[name]]
+
+    assert changed_by("methods/bc.py", "# a remark\n") == []
+    assert changed_by("methods/bc.py", "UNUSED = 1\n") == ["bc"]
+    assert changed_by("nets/dit.py", "UNUSED = 1\n") == ["dd", "dp"]
+    assert changed_by("report/table1.py", "UNUSED = 1\n") == []
+
+
+def test_dependencies_and_conda_specs_are_pinned_alike():
+    def normal(text):
+        return text.lower().replace("_", "-")
+
+    pins = {normal(line) for line in (ROOT / "requirements.txt").read_text().splitlines()}
+    for needed in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        assert any(pin.startswith(re.split("[>=]", needed)[0] + "==") for pin in pins), needed
+    for spec in (ROOT / "envs").glob("*.yaml"):
+        assert set(map(normal, yaml.safe_load(spec.read_text())["dependencies"][-1]["pip"])) <= pins

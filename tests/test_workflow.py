@@ -1,0 +1,87 @@
+"""The real workflow, as a user runs it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).parent.parent
+COLUMNS = "game,opponent,method,metric,mean,stderr,ci_low,ci_high,normalized,draws,seeds,episodes,published,published_spread,scale"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "a folder"
+
+
+@pytest.fixture
+def snakemake(folder):
+    def run(*arguments, fails=False):
+        where = ["--snakefile", ROOT / "Snakefile", "--directory", folder, "--configfile", ROOT / "tests" / "tiny.yaml"]
+        command = [sys.executable, "-m", "snakemake", *arguments, *where]
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+        assert (done.returncode != 0) == fails, done.stdout
+        return done.stdout
+
+    return run
+
+
+def written(folder):
+    return {
+        path: path.stat().st_mtime_ns for path in folder.glob("results/quick/**/*") if path.suffix in (".pt", ".csv")
+    }
+
+
+def test_a_bad_config_stops_the_run_in_one_line(snakemake, folder):
+    said = snakemake("results/table1.csv", "--config", "games=[push,tagg]", fails=True)
+    assert said.splitlines()[-1].startswith('diffplay: unknown game "tagg"')
+    assert "Traceback" not in said
+    assert not (folder / "results").exists()
+
+
+def test_a_table_follows_its_selection_and_only_what_changed_reruns(snakemake, folder):
+    def table(*config):
+        snakemake("results/table1.csv", "--config", "games=push", "seeds=1", *config)
+        return pd.read_csv(folder / "results/table1.csv")
+
+    first, before = table("methods=[bc,dp]"), written(folder)
+    assert ",".join(first.columns).startswith(COLUMNS)
+    assert set(table("methods=bc").method) == {"bc", "expert", "random"}
+    pd.testing.assert_frame_equal(table("methods=[bc,dp]"), first)
+    assert written(folder) == before
+
+    table("methods=[bc,dp]", "settings={dp: {history: 3}}")
+    assert {path.relative_to(folder).parts[3] for path, time in written(folder).items() if before[path] != time} == {
+        "dp"
+    }
+
+
+@pytest.mark.slow
+def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder):
+    snakemake("--cores", "8")
+    table, before = pd.read_csv(folder / "results/table1.csv"), written(folder)
+    assert len(table) == (4 * 3 + 2) * 7
+    assert table.score.notna().all()
+    assert (folder / "paper_figures/fig4.pdf").read_bytes().startswith(b"%PDF")
+    assert "Nothing to be done" in snakemake("--dry-run")
+
+    model = folder / "results/quick/push/ddgil/seed0/model.pt"
+    weights = model.read_bytes()
+    snakemake(model.relative_to(folder), "--force", "--allowed-rules", "train", "--cores", "1")
+    assert [path for path, time in written(folder).items() if before[path] != time] == [model]
+    assert model.read_bytes() == weights
+
+
+@pytest.mark.slow
+def test_the_real_games_evaluate_the_same_models(snakemake, folder):
+    selection = ("results/table1.csv", "--config", "games=[push,connect4,boxing]", "methods=bc", "seeds=1")
+    snakemake(*selection)
+    fast, before = pd.read_csv(folder / "results/table1.csv"), written(folder)
+    snakemake(*selection, "backend=pettingzoo")
+    real = pd.read_csv(folder / "results/table1.csv")
+    assert before.items() < written(folder).items()
+    assert "pettingzoo back end" in (folder / "results/table1.md").read_text(encoding="utf-8")
+    # Only the particle twins draw their starts differently.
+    assert real[real.game != "push"].score.tolist() == fast[fast.game != "push"].score.tolist()

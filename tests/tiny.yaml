@@ -1,0 +1,22 @@
+# The whole workflow at the smallest sizes that run. Its scores mean nothing.
+games: [push, spread, connect4, holdem, boxing]
+seeds: 2
+episodes: 4
+ablation_episodes: 4
+ladder_episodes: 4
+demos: 4
+settings:
+  ppo: {rounds: 4, copies: 8, width: 16, checkpoints: 4, ranking_episodes: 4}
+  maddpg: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 16, checkpoints: 4, ranking_episodes: 4}
+  dqn: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 16, checkpoints: 4, ranking_episodes: 4}
+  nfsp: {hands: 100, batch: 16, width: 16, checkpoints: 3, ranking_episodes: 4}
+  atari_script: {checkpoints: 3, ranking_episodes: 1}
+  encoder: &small {width: 16, train: &short {length: 5, batch: 16}}
+  bc: *small
+  dbc: {<<: *small, train_diffusion: *short}
+  dd: {<<: *small, denoising_steps: 2, inverse_width: 16, train_inverse: *short}
+  dp: {<<: *small, denoising_steps: 2, extra_steps: 1}
+  ddgil: {<<: *small, denoising_steps: 2}
+per_game:
+  spread: {expert: maddpg}
+  boxing: {seeds: 1, episodes: 2, ablation_episodes: 2, ladder_episodes: 2, demos: 2}

@@ -1,0 +1,83 @@
+"""The checked config, and the functions of wildcards that the rules share."""
+
+import json
+
+from diffplay.config import MODULES, load_config
+from diffplay.errors import UserError
+from diffplay.games import GAMES, game_module
+from diffplay.jobs import command, memory_mb, minutes, set_up_note, stamp
+from diffplay.source import digest
+
+try:
+    CONFIG = load_config(config, HOME / "workflow" / "scales")
+except UserError as error:
+    sys.exit(f"diffplay: {error}")
+
+RUN = CONFIG.selection
+GAME_IN = {folder: game for game, folder in CONFIG.folders.items()}
+GAME = f"results/{RUN.scale}/{{folder}}"
+MODEL = GAME + "/{method}/seed{seed}"
+DIFFPLAY = command(in_conda="conda" in map(str, workflow.deployment_settings.deployment_method))
+
+
+wildcard_constraints:
+    folder="|".join(GAME_IN),
+    method=r"\w+",
+    seed=r"\d+",
+    backend="builtin|pettingzoo",
+
+
+def game(wildcards):
+    return GAME_IN[wildcards.folder]
+
+
+def sizes(wildcards):
+    return CONFIG.sizes[game(wildcards)]
+
+
+def opponents(wildcards):
+    return GAMES[game(wildcards)].opponents
+
+
+def settings(wildcards, name):
+    """One canonical string, since Snakemake compares params by their repr."""
+    return json.dumps(sizes(wildcards).settings[name], sort_keys=True)
+
+
+def code(stage, *more):
+    """A param that reruns a job when its code changes. `more` give the modules that the stage loads by name."""
+    return lambda wildcards: digest(f"diffplay.{stage}", *(module(wildcards) for module in more))
+
+
+def game_code(wildcards):
+    return game_module(game(wildcards))
+
+
+def expert_code(wildcards):
+    return MODULES[sizes(wildcards).expert]
+
+
+def method_code(wildcards):
+    return MODULES[wildcards.method]
+
+
+def needs(stage):
+    return {
+        "mem_mb": lambda wildcards: memory_mb(stage, game(wildcards), sizes(wildcards), wildcards.get("method")),
+        "runtime": minutes(RUN.scale),
+    }
+
+
+def for_each_game(*patterns, seeds="seeds", methods=RUN.methods):
+    return [
+        path
+        for name in RUN.games
+        for pattern in patterns
+        for path in expand(
+            pattern,
+            folder=CONFIG.folders[name],
+            method=methods,
+            seed=range(getattr(CONFIG.sizes[name], seeds)),
+            backend=RUN.backend,
+        )
+    ]
