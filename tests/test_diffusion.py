@@ -5,6 +5,7 @@ import math
 import pytest
 import torch
 
+from benchmarks.plain import algorithm2
 from diffplay.data.domain import Domain
 from diffplay.diffusion.guidance import dynamic_weight, guided_noise
 from diffplay.diffusion.sampler import sample
@@ -12,7 +13,6 @@ from diffplay.diffusion.schedule import Schedule
 from diffplay.games.base import ActionSpace
 from diffplay.methods import ddgil
 from diffplay.nets.mlp_unet import MlpUNet
-from benchmarks.plain import algorithm2
 
 
 def seeded():

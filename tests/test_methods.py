@@ -28,7 +28,7 @@ from diffplay.training import Phase, run_phase
 def fit(method, game, expert, episodes=200, steps=500, seed=0, **more):
     demos = record(game, dict.fromkeys(game.agents, expert), episodes, stream("demos", 0))
     train = {"length": steps, "batch": 128, "lr": 4e-3}
-    small = encoder.Settings(width=16, train={"length": 5, "batch": 8})
+    small = encoder.Settings(width=32, train={"length": 5, "batch": 8})
     own = {
         "dbc": {"train_diffusion": train},
         "dd": {"train_inverse": train, "depth": 1, "horizon": 1, "inverse_width": 32},
@@ -111,7 +111,8 @@ def test_loaded_models_play_connect4_and_boxing_in_pettingzoo(tmp_path):
     env.reset()
     while not env.terminations[env.agent_selection]:
         seen = env.last()[0]
-        assert seen["action_mask"][action := policy(seen)]
+        action = policy(seen)
+        assert seen["action_mask"][action]
         env.step(action)
     policy, env = diffplay.load_policy(tmp_path / "boxing"), pettingzoo_env("boxing")
     assert env.action_space("first_0").contains(policy(env.reset(seed=1)[0]["first_0"]))

@@ -103,9 +103,9 @@ def test_table1_on_paper(tmp_path):
 
 def test_an_expert_within_noise_of_random_is_doubted(tmp_path):
     experts.run(saved(tmp_path / "ladder.csv", ladder("push", [0, 1, 2], -0.1)), "tiny", tmp_path / "experts.csv")
-    random = pd.read_csv(tmp_path / "experts.csv").query("player == 'random'").fillna("")
+    random = pd.read_csv(tmp_path / "experts.csv").query("player == 'random'")
     assert random.expert_lead.tolist() == [0.1, 1.1, 2.1]
-    assert random.doubts.tolist() == ["the expert is not clearly above random play", "", ""]
+    assert random.doubts.fillna("").tolist() == ["the expert is not clearly above random play", "", ""]
 
 
 def test_text_stays_text():

@@ -8,7 +8,10 @@ import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parent.parent
-COLUMNS = "game,opponent,method,metric,mean,stderr,ci_low,ci_high,normalized,draws,seeds,episodes,published,published_spread,scale"
+COLUMNS = (
+    "game,opponent,method,metric,mean,stderr,ci_low,ci_high,normalized,draws,seeds,episodes,"
+    "published,published_spread,scale"
+)
 
 
 @pytest.fixture

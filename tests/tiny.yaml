@@ -6,15 +6,15 @@ ablation_episodes: 4
 ladder_episodes: 4
 demos: 4
 settings:
-  ppo: {rounds: 4, copies: 8, width: 16, checkpoints: 4, ranking_episodes: 4}
-  maddpg: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 16, checkpoints: 4, ranking_episodes: 4}
-  dqn: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 16, checkpoints: 4, ranking_episodes: 4}
-  nfsp: {hands: 100, batch: 16, width: 16, checkpoints: 3, ranking_episodes: 4}
+  ppo: {rounds: 4, copies: 8, width: 32, checkpoints: 4, ranking_episodes: 4}
+  maddpg: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 32, checkpoints: 4, ranking_episodes: 4}
+  dqn: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 32, checkpoints: 4, ranking_episodes: 4}
+  nfsp: {hands: 100, batch: 16, width: 32, checkpoints: 3, ranking_episodes: 4}
   atari_script: {checkpoints: 3, ranking_episodes: 1}
-  encoder: &small {width: 16, train: &short {length: 5, batch: 16}}
+  encoder: &small {width: 32, train: &short {length: 5, batch: 16}}
   bc: *small
   dbc: {<<: *small, train_diffusion: *short}
-  dd: {<<: *small, denoising_steps: 2, inverse_width: 16, train_inverse: *short}
+  dd: {<<: *small, denoising_steps: 2, inverse_width: 32, train_inverse: *short}
   dp: {<<: *small, denoising_steps: 2, extra_steps: 1}
   ddgil: {<<: *small, denoising_steps: 2}
 per_game:

@@ -15,10 +15,11 @@ STAND_INS = {"ppo": "PPO", "atari_script": "scripts that read the emulator's mem
 PAPERS_EXPERT = {"mpe": "maddpg", "connect4": "dqn", "holdem": "nfsp", "atari": "ppo"}
 
 
-def command(in_conda: bool) -> str:
-    """Runs the source beside the workflow, which is the code that reruns are judged on."""
+def shell_prefix(in_conda: bool) -> str:
+    """Makes `diffplay` run the source beside the workflow, which is the code that reruns are judged on."""
     python = "python" if in_conda else shlex.quote(sys.executable)
-    return f"PYTHONPATH={shlex.quote(str(ROOT))} {KEEP_MEMORY} {python} -m diffplay"
+    call = f'PYTHONPATH={shlex.quote(str(ROOT))} {KEEP_MEMORY} {python} -m diffplay "$@"'
+    return f"set -euo pipefail; diffplay() ( {call} ); ".replace("{", "{{").replace("}", "}}")  # Snakemake formats it
 
 
 def memory_mb(stage: str, game: str, sizes: Sizes, method: str | None) -> int:

@@ -11,7 +11,7 @@ Whole = Annotated[int, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Width = Annotated[int, Field(gt=0, multiple_of=16)]  # so that it splits among attention heads and U-Net levels
+Width = Annotated[int, Field(gt=0, multiple_of=32)]  # so that it splits among attention heads and U-Net levels
 
 
 class Checked(BaseModel):

@@ -2,10 +2,12 @@
 
 import json
 
+from snakemake.settings.types import DeploymentMethod
+
 from diffplay.config import MODULES, load_config
 from diffplay.errors import UserError
 from diffplay.games import GAMES, game_module
-from diffplay.jobs import command, memory_mb, minutes, set_up_note, stamp
+from diffplay.jobs import memory_mb, minutes, set_up_note, shell_prefix, stamp
 from diffplay.source import digest
 
 try:
@@ -15,9 +17,12 @@ except UserError as error:
 
 RUN = CONFIG.selection
 GAME_IN = {folder: game for game, folder in CONFIG.folders.items()}
-GAME = f"results/{RUN.scale}/{{folder}}"
-MODEL = GAME + "/{method}/seed{seed}"
-DIFFPLAY = command(in_conda="conda" in map(str, workflow.deployment_settings.deployment_method))
+shell.prefix(shell_prefix(in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
+
+
+pathvars:
+    game=f"results/{RUN.scale}/{{folder}}",
+    model="<game>/{method}/seed{seed}",
 
 
 wildcard_constraints:
@@ -65,6 +70,7 @@ def needs(stage):
     return {
         "mem_mb": lambda wildcards: memory_mb(stage, game(wildcards), sizes(wildcards), wildcards.get("method")),
         "runtime": minutes(RUN.scale),
+        "device": RUN.device,  # not a param: moving to another device reruns nothing
     }
 
 

@@ -2,11 +2,11 @@ rule demos:
     input:
         experts=rules.experts.output,
     output:
-        GAME + "/demos.h5",
+        "<game>/demos.h5",
     log:
-        GAME + "/logs/demos.log",
+        "<game>/logs/demos.log",
     benchmark:
-        GAME + "/logs/demos.tsv"
+        "<game>/logs/demos.tsv"
     priority: 2
     conda:
         "../../envs/demos.yaml"
@@ -16,5 +16,5 @@ rule demos:
         episodes=lambda w: sizes(w).demos,
         code=code("stages.demos", game_code, expert_code),
     shell:
-        "{DIFFPLAY} demos --experts {input.experts:q} --episodes {params.episodes}"
-        " --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay demos --experts {input.experts:q} --episodes {params.episodes}"
+        " --device {resources.device} --out {output:q} > {log:q} 2>&1"

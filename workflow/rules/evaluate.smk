@@ -10,11 +10,11 @@ rule evaluate:
         model=rules.train.output,
         experts=rules.experts.output,
     output:
-        MODEL + "/{backend}/outcomes.csv",
+        "<model>/{backend}/outcomes.csv",
     log:
-        MODEL + "/logs/evaluate-{backend}.log",
+        "<model>/logs/evaluate-{backend}.log",
     benchmark:
-        MODEL + "/logs/evaluate-{backend}.tsv"
+        "<model>/logs/evaluate-{backend}.tsv"
     conda:
         "../../envs/evaluate.yaml"
     resources:
@@ -25,18 +25,18 @@ rule evaluate:
         episodes=lambda w: sizes(w).episodes,
         code=code("stages.evaluate", game_code, expert_code, method_code),
     shell:
-        "{DIFFPLAY} evaluate --model {input.model:q} --experts {input.experts:q} --opponents {params.opponents}"
+        "diffplay evaluate --model {input.model:q} --experts {input.experts:q} --opponents {params.opponents}"
         " --variants {params.variants:q} --episodes {params.episodes} --seed {wildcards.seed}"
-        " --backend {wildcards.backend} --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        " --backend {wildcards.backend} --device {resources.device} --out {output:q} > {log:q} 2>&1"
 
 
 use rule evaluate as guidance with:
     output:
-        MODEL + "/{backend}/guidance.csv",
+        "<model>/{backend}/guidance.csv",
     log:
-        MODEL + "/logs/guidance-{backend}.log",
+        "<model>/logs/guidance-{backend}.log",
     benchmark:
-        MODEL + "/logs/guidance-{backend}.tsv"
+        "<model>/logs/guidance-{backend}.tsv"
     params:
         opponents=["expert"],
         variants=lambda w: [json.dumps(variant) for variant in GUIDANCE],
@@ -48,11 +48,11 @@ rule anchors:
     input:
         experts=rules.experts.output,
     output:
-        GAME + "/{backend}/anchors-seed{seed}.csv",
+        "<game>/{backend}/anchors-seed{seed}.csv",
     log:
-        GAME + "/logs/anchors-seed{seed}-{backend}.log",
+        "<game>/logs/anchors-seed{seed}-{backend}.log",
     benchmark:
-        GAME + "/logs/anchors-seed{seed}-{backend}.tsv"
+        "<game>/logs/anchors-seed{seed}-{backend}.tsv"
     conda:
         "../../envs/evaluate.yaml"
     resources:
@@ -62,5 +62,5 @@ rule anchors:
         episodes=lambda w: sizes(w).episodes,
         code=code("stages.anchors", game_code, expert_code),
     shell:
-        "{DIFFPLAY} anchors --experts {input.experts:q} --opponents {params.opponents} --episodes {params.episodes}"
-        " --seed {wildcards.seed} --backend {wildcards.backend} --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay anchors --experts {input.experts:q} --opponents {params.opponents} --episodes {params.episodes}"
+        " --seed {wildcards.seed} --backend {wildcards.backend} --device {resources.device} --out {output:q} > {log:q} 2>&1"

@@ -1,10 +1,10 @@
 rule experts:
     output:
-        GAME + "/experts.pt",
+        "<game>/experts.pt",
     log:
-        GAME + "/logs/experts.log",
+        "<game>/logs/experts.log",
     benchmark:
-        GAME + "/logs/experts.tsv"
+        "<game>/logs/experts.tsv"
     priority: 2  # all else waits on these
     conda:
         "../../envs/experts.yaml"
@@ -16,19 +16,19 @@ rule experts:
         settings=lambda w: settings(w, sizes(w).expert),
         code=code("stages.experts", game_code, expert_code),
     shell:
-        "{DIFFPLAY} experts --game {params.game} --trainer {params.trainer} --settings {params.settings:q}"
-        " --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay experts --game {params.game} --trainer {params.trainer} --settings {params.settings:q}"
+        " --device {resources.device} --out {output:q} > {log:q} 2>&1"
 
 
 rule ladder:
     input:
         experts=rules.experts.output,
     output:
-        GAME + "/{backend}/ladder.csv",
+        "<game>/{backend}/ladder.csv",
     log:
-        GAME + "/logs/ladder-{backend}.log",
+        "<game>/logs/ladder-{backend}.log",
     benchmark:
-        GAME + "/logs/ladder-{backend}.tsv"
+        "<game>/logs/ladder-{backend}.tsv"
     conda:
         "../../envs/evaluate.yaml"
     resources:
@@ -37,5 +37,5 @@ rule ladder:
         episodes=lambda w: sizes(w).ladder_episodes,
         code=code("stages.ladder", game_code, expert_code),
     shell:
-        "{DIFFPLAY} ladder --experts {input.experts:q} --episodes {params.episodes} --backend {wildcards.backend}"
-        " --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay ladder --experts {input.experts:q} --episodes {params.episodes} --backend {wildcards.backend}"
+        " --device {resources.device} --out {output:q} > {log:q} 2>&1"

@@ -1,7 +1,6 @@
 # The named targets are shared by all scales and selections. This input is newer than any that another one built.
 SELECTION = stamp(Path("results/.selection"), CONFIG)
 LADDERS = for_each_game(rules.ladder.output[0])
-NOTE = set_up_note(CONFIG)
 
 
 rule experts_table:
@@ -18,9 +17,10 @@ rule experts_table:
         mem_mb=500,
         runtime=10,
     params:
+        scale=RUN.scale,
         code=code("report.experts"),
     shell:
-        "{DIFFPLAY} experts-table --ladders {input.ladders:q} --scale {RUN.scale} --out {output:q} > {log:q} 2>&1"
+        "diffplay experts-table --ladders {input.ladders:q} --scale {params.scale} --out {output:q} > {log:q} 2>&1"
 
 
 rule table1:
@@ -41,10 +41,12 @@ rule table1:
         mem_mb=1000,
         runtime=10,
     params:
+        scale=RUN.scale,
+        note=set_up_note(CONFIG),
         code=code("report.table1"),
     shell:
-        "{DIFFPLAY} table1 --outcomes {input.outcomes:q} --ladders {input.ladders:q} --scale {RUN.scale}"
-        " --note {NOTE:q} --out {output.csv:q} > {log:q} 2>&1"
+        "diffplay table1 --outcomes {input.outcomes:q} --ladders {input.ladders:q} --scale {params.scale}"
+        " --note {params.note:q} --out {output.csv:q} > {log:q} 2>&1"
 
 
 rule fig4:
@@ -63,7 +65,9 @@ rule fig4:
         mem_mb=1000,
         runtime=10,
     params:
+        scale=RUN.scale,
+        note=set_up_note(CONFIG),
         code=code("report.fig4"),
     shell:
-        "{DIFFPLAY} fig4 --outcomes {input.outcomes:q} --ladders {input.ladders:q} --scale {RUN.scale}"
-        " --note {NOTE:q} --out {output.pdf:q} > {log:q} 2>&1"
+        "diffplay fig4 --outcomes {input.outcomes:q} --ladders {input.ladders:q} --scale {params.scale}"
+        " --note {params.note:q} --out {output.pdf:q} > {log:q} 2>&1"

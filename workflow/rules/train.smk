@@ -2,11 +2,11 @@ rule encoder:
     input:
         demos=rules.demos.output,
     output:
-        GAME + "/encoder.pt",
+        "<game>/encoder.pt",
     log:
-        GAME + "/logs/encoder.log",
+        "<game>/logs/encoder.log",
     benchmark:
-        GAME + "/logs/encoder.tsv"
+        "<game>/logs/encoder.tsv"
     priority: 2
     conda:
         "../../envs/train.yaml"
@@ -16,8 +16,8 @@ rule encoder:
         settings=lambda w: settings(w, "encoder"),
         code=code("stages.encoder"),
     shell:
-        "{DIFFPLAY} encoder --demos {input.demos:q} --settings {params.settings:q}"
-        " --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay encoder --demos {input.demos:q} --settings {params.settings:q}"
+        " --device {resources.device} --out {output:q} > {log:q} 2>&1"
 
 
 rule train:
@@ -25,11 +25,11 @@ rule train:
         demos=rules.demos.output,
         encoder=rules.encoder.output,
     output:
-        MODEL + "/model.pt",
+        "<model>/model.pt",
     log:
-        MODEL + "/logs/train.log",
+        "<model>/logs/train.log",
     benchmark:
-        MODEL + "/logs/train.tsv"
+        "<model>/logs/train.tsv"
     conda:
         "../../envs/train.yaml"
     resources:
@@ -38,5 +38,5 @@ rule train:
         settings=lambda w: settings(w, w.method),
         code=code("stages.train", method_code),
     shell:
-        "{DIFFPLAY} train --method {wildcards.method} --demos {input.demos:q} --encoder {input.encoder:q}"
-        " --settings {params.settings:q} --seed {wildcards.seed} --device {RUN.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay train --method {wildcards.method} --demos {input.demos:q} --encoder {input.encoder:q}"
+        " --settings {params.settings:q} --seed {wildcards.seed} --device {resources.device} --out {output:q} > {log:q} 2>&1"

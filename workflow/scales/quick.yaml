@@ -3,23 +3,43 @@ seeds: 3
 episodes: 200
 ablation_seeds: 1
 ablation_episodes: 1000
-ladder_episodes: 2000
+ladder_episodes: 3000
 demos: 500
 expert: ppo
 
 settings:
-  bc: {train: {length: 1500}}
-  dbc: {width: 128, train: {length: 1500}, train_diffusion: {length: 1000}}
-  dd: {width: 64, depth: 1, horizon: 2, denoising_steps: 10, inverse_width: 128, train: {length: 1500}, train_inverse: {length: 1500}}
-  dp: {width: 96, depth: 1, train: {length: 3000}}
-  ddgil: {width: 128, train: {length: 2500}}
+  encoder: {train: {length: 3000}}
+  bc: {width: 128, train: {length: 2500, lr: 0.01}}
+  dbc:
+    width: 128
+    train_diffusion: {length: 1000, lr: 0.005}
+    train: {length: 1500, lr: 0.01}
+  dd:
+    width: 64
+    depth: 1
+    horizon: 2
+    denoising_steps: 10
+    inverse_width: 128
+    train: {length: 2000, lr: 0.006, batch: 128}
+    train_inverse: {length: 1500, lr: 0.005}
+  dp: {width: 128, depth: 1, train: {length: 2500, lr: 0.004}}
+  ddgil: {width: 128, train: {length: 2200, lr: 0.006}}
 
 per_game:
+  push:
+    settings: {ppo: {rounds: 100, width: 64}}
+  tag:
+    settings: {ppo: {rounds: 200, width: 64, lr: 0.004}}
+  reference:
+    settings: {ppo: {rounds: 350}}
   connect4: {expert: dqn}
   holdem: {expert: nfsp}
   atari:
     expert: atari_script
     episodes: 20
     ablation_episodes: 60
-    ladder_episodes: 60
+    ladder_episodes: 80
     demos: 150
+    settings:
+      atari_script: {checkpoints: 6, ranking_episodes: 14}
+      encoder: {width: 128, train: {length: 1500, batch: 32}}

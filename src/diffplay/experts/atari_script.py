@@ -29,7 +29,7 @@ def tennis(state: np.ndarray) -> np.ndarray:
 
 
 def boxing(state: np.ndarray) -> np.ndarray:
-    """Close in, and punch when in reach. A glove meets a head from up to 28 pixels across and at least 12 up or down."""
+    """Close in, and punch when in reach. A glove lands from up to 28 pixels across and at least 12 up or down."""
     across, down, place = state.T
     in_reach = (np.abs(across) <= 26) & (np.abs(down) >= 10) & (np.abs(down) <= 30)
     from_below = (place < 16) | ((place <= 74) & (down < 0))  # by the ropes there is room on one side only

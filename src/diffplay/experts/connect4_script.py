@@ -19,7 +19,7 @@ def line_lengths(pieces: np.ndarray, landing: np.ndarray) -> np.ndarray:
 
 
 class Script(Policy):
-    """Makes its lines as long as it can. If `strong`, it first takes a win, and else blocks one. Ties fall at random."""
+    """Makes its lines as long as it can. If `strong`, it first takes a win or blocks one. Ties fall at random."""
 
     def __init__(self, strong: bool) -> None:
         self.strong = strong

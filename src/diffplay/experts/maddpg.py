@@ -19,16 +19,16 @@ from diffplay.settings import Count, ExpertSettings, Positive, Share, Weight
 
 
 class Settings(ExpertSettings):
-    rounds: Count = 600  # of playing, then learning
-    copies: Count = 64  # episodes in a round
+    rounds: Count = 1400  # of playing, then learning
+    copies: Count = 96  # episodes in a round
     updates: Count = 16  # gradient steps in a round
     batch: Count = 512
     memory: Count = 300_000  # steps in the replay buffer
-    width: Count = 64
+    width: Count = 128
     lr_actor: Positive = 1e-3
     lr_critic: Positive = 2e-3
     gamma: Share = 0.9
-    tau: Positive = 0.02
+    tau: Positive = 0.03
     logit_penalty: Weight = 1e-3  # the original's pull on the actors' logits, without which the softmax saturates
 
 

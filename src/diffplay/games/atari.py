@@ -124,7 +124,7 @@ class Atari(Game):
             self.snapshots[row] = ale.cloneSystemState()
             self.memory[row] = ale.getRAM()
             self.frames[row, :-1] = self.frames[row, 1:]
-            self.frames[row, -1] = tinyscaler.scale(np.maximum(*self.screens), (SIDE, SIDE), mode="nearest")[..., 0]
+            self.frames[row, -1] = tinyscaler.scale(np.maximum(*self.screens), (SIDE, SIDE), mode="bilinear")[..., 0]
         self.steps += 1
         return dict(zip(NAMES, rewards.T, strict=True))
 

@@ -11,9 +11,9 @@ from diffplay.data.domain import Domain
 from diffplay.data.transitions import Batch
 from diffplay.diffusion.schedule import Schedule
 from diffplay.methods.base import Method, cloning_loss, masked_logits
-from diffplay.training import Phase
 from diffplay.nets.mlp import mlp
 from diffplay.settings import Count, NetworkSettings, Training, Weight
+from diffplay.training import Phase
 
 
 class Settings(NetworkSettings):

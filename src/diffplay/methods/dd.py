@@ -12,10 +12,10 @@ from diffplay.data.transitions import Batch
 from diffplay.diffusion.sampler import sample
 from diffplay.diffusion.schedule import Schedule
 from diffplay.methods.base import Method, cloning_loss
-from diffplay.training import Phase
 from diffplay.nets.dit import DiT
 from diffplay.nets.mlp import mlp
 from diffplay.settings import Count, NetworkSettings, Training, Width
+from diffplay.training import Phase
 
 
 class Settings(NetworkSettings):

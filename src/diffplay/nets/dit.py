@@ -6,7 +6,7 @@ from torch.nn.functional import layer_norm, scaled_dot_product_attention, silu
 
 from diffplay.nets.mlp import mlp
 
-HEAD_SIZE = 16
+HEAD_SIZE = 32
 
 
 def zero_linear(inputs: int, outputs: int) -> nn.Linear:

@@ -53,7 +53,7 @@ class MlpUNet(nn.Module):
     def forward(self, x: Tensor, t: Tensor, embedded: Tensor) -> Tensor:
         """x [members, batch, size] and t [batch or 1] -> [members, batch, size]"""
         shifts = embedded + self.step_shifts.index_select(1, t).to(embedded.dtype)
-        skips = []
+        skips: list[Tensor] = []
         for level, shift in enumerate(shifts.split(self.widths, -1)):
             x = self.resize[level](x)
             if level > 2:

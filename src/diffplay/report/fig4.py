@@ -3,6 +3,7 @@
 import json
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -15,8 +16,14 @@ from diffplay.files import writing
 from diffplay.games import GAMES
 from diffplay.report.reading import read_outcomes
 
-STYLE = {"font.size": 8, "axes.titlesize": 9, "axes.spines.top": False, "axes.spines.right": False, "pdf.fonttype": 42}
-MIXES = {  # colours from Okabe and Ito, which colour-blind readers can tell apart
+STYLE: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "pdf.fonttype": 42,
+}
+MIXES: dict[str, dict[str, Any]] = {  # colours from Okabe and Ito, which colour-blind readers can tell apart
     "unconditional": {"label": "Fixed w, unconditional mix (Eq 9)", "color": "#0072B2", "marker": "o"},
     "opponent": {"label": "Fixed w, opponent mix (D.2)", "color": "#D55E00", "marker": "s"},
 }

@@ -1,0 +1,24 @@
+PYTHON ?= python3
+# Extra arguments for pip, such as another index from which to take a CPU-only torch.
+PIP_ARGS ?=
+
+INSTALLED := .venv/.installed
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: table1 test
+
+table1: $(INSTALLED)
+	@echo "Building Table 1. From nothing, at the default scale, this takes about 20 minutes on two cores."
+	@.venv/bin/snakemake results/table1.csv --quiet rules host reason
+	@cat results/table1.md
+
+test: $(INSTALLED)
+	.venv/bin/python -m pytest
+
+$(INSTALLED): requirements.txt pyproject.toml
+	@echo "Installing into .venv. This takes a few minutes and several gigabytes."
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "diffplay needs Python 3.11: make PYTHON=python3.11")'
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet $(PIP_ARGS) --requirement requirements.txt
+	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@

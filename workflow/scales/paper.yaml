@@ -1,0 +1,72 @@
+# DDGIL's Tables 8 and 9 to the letter, with the paper's experts. For a GPU or a cluster.
+seeds: 5
+episodes: 1000
+ablation_seeds: 3
+ablation_episodes: 300
+ladder_episodes: 5000
+demos: 500
+expert: maddpg
+
+settings:
+  encoder:
+    precision: fp32
+    width: 256
+    train: {<<: &epochs {unit: epochs, decay: false, batch: 256}, lr: 5.0e-4, length: 100}
+  bc:
+    precision: fp32
+    width: 256
+    train: {<<: *epochs, lr: 1.0e-4, length: 300}
+  dbc:
+    precision: fp32
+    width: 256
+    denoising_steps: 1000
+    train_diffusion: {<<: *epochs, lr: 5.0e-4, length: 1000}
+    train: {<<: *epochs, lr: 5.0e-4, length: 300}
+  dp:
+    precision: fp32
+    width: 384
+    denoising_steps: 15
+    extra_steps: 5
+    train: {<<: *epochs, lr: 5.0e-4, length: 1000}
+  dd:
+    precision: fp32
+    width: 320
+    inverse_width: 512
+    denoising_steps: 20
+    horizon: 25  # the episode, in the primary's moves
+    train: {<<: *epochs, lr: 5.0e-4, length: 5000}
+    train_inverse: {<<: *epochs, lr: 5.0e-4, length: 2000}
+  ddgil:
+    precision: fp32
+    width: 256
+    denoising_steps: 15
+    train: {<<: *epochs, lr: 1.0e-5, length: 500}
+  maddpg: {rounds: 4000, ranking_episodes: 1000}
+  dqn: {rounds: 2000, ranking_episodes: 1000}
+  nfsp: {hands: 1000000, memory: 200000, width: 128, ranking_episodes: 5000}
+
+per_game:
+  connect4:
+    expert: dqn
+    settings:
+      dd: {horizon: 21}
+  holdem: {expert: nfsp}
+  atari:
+    expert: ppo
+    demos: 250
+    ladder_episodes: 1000
+    settings:
+      # 40 million steps, counting both seats (the paper's Figure 8).
+      ppo: {rounds: 19500, copies: 8, epochs: 4, minibatches: 4, lr: 2.5e-4, gamma: 0.99, gae_lambda: 0.95, clip: 0.1, ranking_episodes: 200}
+      encoder: {train: {batch: 64, lr: 1.0e-5, length: 100}}
+      bc: {train: {batch: 64, length: 400}}
+      dbc:
+        train_diffusion: {batch: 64, lr: 1.0e-5, length: 1000}
+        train: {batch: 64, lr: 1.0e-5, length: 400}
+      dp: {denoising_steps: 20, extra_steps: 8, train: {batch: 64, lr: 1.0e-4, length: 1200}}
+      dd:
+        denoising_steps: 25
+        horizon: 128
+        train: {batch: 64, lr: 1.0e-5, length: 8000}
+        train_inverse: {batch: 64, lr: 1.0e-5, length: 3000}
+      ddgil: {denoising_steps: 20, train: {batch: 64, length: 600}}

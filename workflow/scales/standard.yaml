@@ -1,0 +1,44 @@
+# The papers' data sizes, with networks and training that two cores can afford in a few hours.
+seeds: 5
+episodes: 1000
+ablation_seeds: 3
+ablation_episodes: 1000
+ladder_episodes: 5000
+demos: 500
+expert: ppo
+
+settings:
+  encoder: {train: {length: 10000}}
+  bc: {width: 256, train: {length: 3000, lr: 0.005}}
+  dbc:
+    width: 256
+    train_diffusion: {length: 8000, lr: 0.002}
+    train: {length: 3000, lr: 0.005}
+  dd:
+    width: 128
+    depth: 1
+    horizon: 3
+    inverse_width: 256
+    train: {length: 10000, lr: 0.003, batch: 128}
+    train_inverse: {length: 4000, lr: 0.003}
+  dp: {width: 192, depth: 2, train: {length: 8000, lr: 0.002}}
+  ddgil: {width: 256, train: {length: 8000, lr: 0.003}}
+  ppo: {rounds: 800, ranking_episodes: 1000}
+  dqn: {rounds: 600, ranking_episodes: 1000}
+  nfsp: {hands: 200000, ranking_episodes: 3000}
+
+per_game:
+  connect4: {expert: dqn}
+  holdem: {expert: nfsp}
+  atari:
+    expert: atari_script
+    episodes: 100
+    ablation_episodes: 100
+    ladder_episodes: 300
+    demos: 250
+    settings:
+      atari_script: {checkpoints: 8, ranking_episodes: 50}
+      encoder: {train: {length: 6000, batch: 32}}
+      dd: {denoising_steps: 25}
+      dp: {denoising_steps: 20, extra_steps: 8}
+      ddgil: {denoising_steps: 20}
