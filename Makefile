@@ -2,6 +2,7 @@ PYTHON ?= python3
 # Extra arguments for pip, such as another index from which to take a CPU-only torch.
 PIP_ARGS ?=
 
+SHELL := bash
 INSTALLED := .venv/.installed
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
@@ -9,7 +10,8 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 table1: $(INSTALLED)
 	@echo "Building Table 1. From nothing, at the default scale, this takes about 20 minutes on two cores."
-	@.venv/bin/snakemake results/table1.csv --quiet rules host reason
+	@set -o pipefail; .venv/bin/snakemake results/table1.csv --quiet rules host reason 2>&1 \
+		| grep --line-buffered -vE '^(Select jobs|Execute [0-9]|Finished jobid|\[.*\]$$)'
 	@cat results/table1.md
 
 test: $(INSTALLED)

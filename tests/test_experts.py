@@ -14,7 +14,7 @@ from diffplay.experts.ladder import Ladder, choose_rungs, rank
 from diffplay.experts.players import Checkpoint, network_recipe
 from diffplay.games import RUNGS, make_game
 from diffplay.games.base import ActionSpace
-from diffplay.rollout import RandomPolicy, View, record
+from diffplay.rollout import RandomPolicy, View, record, versus
 from diffplay.seeding import stream
 
 
@@ -37,13 +37,15 @@ def test_ppo_learns_a_masked_game_and_its_ladder_is_in_order(tmp_path, rng):
     assert expert > 3.6 > medium > weak + 0.5
 
 
-def test_ppo_trains_from_pixels(rng):
-    game = make_game("boxing")
-    first, last = ppo.train(game, ppo.Settings(rounds=2, copies=1, epochs=1, minibatches=2, lr=1e-4), "cpu")
-    seen = torch.from_numpy(game.observe("player", np.arange(1)))
-    before, after = (checkpoint.policy().networks["player"](seen) for checkpoint in (first, last))
-    assert before.shape == (1, 18)
-    assert not torch.equal(before, after)
+def test_ppo_learns_from_pixels(rng):
+    class Bars(Echo):
+        def observe(self, agent, rows):
+            bars = (255 * self.cue[rows]).astype(np.uint8).repeat(9, axis=1)
+            return np.tile(bars[:, None, :, None], (1, 36, 1, 2))
+
+    game = Bars()
+    *_, trained = ppo.train(game, ppo.Settings(rounds=12, copies=32, minibatches=4, lr=1e-3), "cpu")
+    assert mean_score(game, trained.policy(), RandomPolicy(), 100, rng) > 3.6
 
 
 def test_a_maddpg_checkpoint_plays_as_agilerls_actor(rng):
@@ -70,6 +72,17 @@ def test_a_dqn_checkpoint_gives_agilerls_values(rng):
     game.reset(1, rng)
     actor, boards = dqn.make_learner(game, dqn.Settings(), "cpu").actor, torch.randint(2, (9, 6, 7, 2))
     torch.testing.assert_close(replayed(actor, boards), actor(boards.flatten(1).float()))
+
+
+def test_a_dqn_checkpoint_varies_its_games_against_a_fixed_rival(rng):
+    class Leftmost(RandomPolicy):
+        def act(self, view):
+            return view.legal.argmax(1)
+
+    game = make_game("connect4")
+    *_, trained = dqn.train(game, dqn.Settings(rounds=20), "cpu")
+    ends = record(game, versus(game, Leftmost(), trained.policy()), 50, rng).agents["player"].final_observations
+    assert len({board.tobytes() for board in ends}) > 10
 
 
 def test_an_nfsp_checkpoint_gives_rlcards_probabilities():

@@ -50,7 +50,7 @@ per_game:
     expert: dqn
     settings:
       dd: {horizon: 21}
-  holdem: {expert: nfsp}
+  holdem: {expert: nfsp, ladder_episodes: 20000}
   atari:
     expert: ppo
     demos: 250

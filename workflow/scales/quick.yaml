@@ -23,7 +23,7 @@ settings:
     train: {length: 2000, lr: 0.006, batch: 128}
     train_inverse: {length: 1500, lr: 0.005}
   dp: {width: 128, depth: 1, train: {length: 2500, lr: 0.004}}
-  ddgil: {width: 128, train: {length: 2200, lr: 0.006}}
+  ddgil: {width: 128, train: {length: 3500, lr: 0.005}}
 
 per_game:
   push:
@@ -33,7 +33,7 @@ per_game:
   reference:
     settings: {ppo: {rounds: 350}}
   connect4: {expert: dqn}
-  holdem: {expert: nfsp}
+  holdem: {expert: nfsp, ladder_episodes: 8000}  # a hand is mostly luck
   atari:
     expert: atari_script
     episodes: 20

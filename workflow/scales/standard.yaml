@@ -22,14 +22,14 @@ settings:
     train: {length: 10000, lr: 0.003, batch: 128}
     train_inverse: {length: 4000, lr: 0.003}
   dp: {width: 192, depth: 2, train: {length: 8000, lr: 0.002}}
-  ddgil: {width: 256, train: {length: 8000, lr: 0.003}}
+  ddgil: {width: 256, train: {length: 10000, lr: 0.003}}
   ppo: {rounds: 800, ranking_episodes: 1000}
-  dqn: {rounds: 600, ranking_episodes: 1000}
+  dqn: {rounds: 1000, ranking_episodes: 1000}
   nfsp: {hands: 200000, ranking_episodes: 3000}
 
 per_game:
   connect4: {expert: dqn}
-  holdem: {expert: nfsp}
+  holdem: {expert: nfsp, ladder_episodes: 20000}
   atari:
     expert: atari_script
     episodes: 100

@@ -19,7 +19,7 @@ from diffplay.settings import Count, ExpertSettings, Positive, Share
 
 
 class Settings(ExpertSettings):
-    rounds: Count = 300  # of playing, then learning
+    rounds: Count = 500  # of playing, then learning
     copies: Count = 128  # episodes in a round
     updates: Count = 16  # gradient steps in a round
     batch: Count = 256
@@ -29,6 +29,7 @@ class Settings(ExpertSettings):
     gamma: Share = 0.9  # AgileRL's target ignores the mask, and a short horizon limits the harm
     tau: Positive = 0.02
     epsilon: Share = 0.1  # the share of random moves, down from 1 over the first third of training
+    temperature: Positive = 0.03  # in play; at 0, a deterministic rival would meet the same game in every episode
 
 
 class Explorer(Policy):
@@ -72,5 +73,5 @@ def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
         for _ in range(settings.updates):
             learner.learn(buffer.sample(settings.batch))
         if done in kept:
-            recipe = network_recipe(dict.fromkeys(game.agents, learner.actor), greedy=True)
+            recipe = network_recipe(dict.fromkeys(game.agents, learner.actor), settings.temperature)
             yield Checkpoint(done * settings.copies, recipe)

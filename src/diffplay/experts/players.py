@@ -24,23 +24,22 @@ class Checkpoint:
         if "script" in self.recipe:
             return import_module(f"diffplay.experts.{self.recipe['script']}").Script(**self.recipe["options"])
         networks = {agent: _rebuild(saved).to(device) for agent, saved in self.recipe["networks"].items()}
-        return NetworkPolicy(networks, self.recipe["greedy"])
+        return NetworkPolicy(networks, self.recipe["temperature"])
 
 
 class NetworkPolicy(Policy):
-    """A network per agent gives logits to sample from or, if `greedy`, values to take the best of."""
+    """A network per agent gives logits, or action values, and the choice is drawn from their softmax."""
 
-    def __init__(self, networks: dict[str, nn.Module], greedy: bool = False) -> None:
-        self.networks, self.greedy = networks, greedy
+    def __init__(self, networks: dict[str, nn.Module], temperature: float = 1.0) -> None:
+        self.networks, self.temperature = networks, temperature
 
     @torch.no_grad()
     def act(self, view: View) -> np.ndarray:
         network = self.networks[view.agent]
         seen = torch.from_numpy(view.observation).to(next(network.parameters()).device)
         scores = network(seen).cpu().numpy()
-        if not self.greedy:  # the Gumbel-max draw from their softmax
-            scores -= np.log(view.rng.standard_exponential(scores.shape, np.float32) + 1e-30)
-        return view.best_legal(scores)
+        gumbel = -np.log(view.rng.standard_exponential(scores.shape, np.float32) + 1e-30)
+        return view.best_legal(scores + self.temperature * gumbel)
 
 
 class Flat(nn.Module):
@@ -53,9 +52,9 @@ def script_recipe(module: str, **options: Any) -> dict[str, Any]:
     return {"script": module, "options": options}
 
 
-def network_recipe(networks: dict[str, nn.Module], greedy: bool = False) -> dict[str, Any]:
+def network_recipe(networks: dict[str, nn.Module], temperature: float = 1.0) -> dict[str, Any]:
     """A copy of each agent's network, which must be linear layers with ReLU between, after any PixelTrunk."""
-    return {"networks": {agent: _describe(net) for agent, net in networks.items()}, "greedy": greedy}
+    return {"networks": {agent: _describe(net) for agent, net in networks.items()}, "temperature": temperature}
 
 
 def _describe(network: nn.Module) -> dict[str, Any]:
