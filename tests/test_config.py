@@ -21,7 +21,9 @@ def load(**changes):
 
 
 def test_values_mean_what_they_say():
-    config = load(games="Push, TAG", seeds="2", settings={"bc": {"train": {"lr": "1e-4", "decay": "false"}}})
+    config = load(
+        scale="Quick", games="Push, TAG", seeds="2", settings={"bc": {"train": {"lr": "1e-4", "decay": "false"}}}
+    )
     assert (config.selection.games, config.sizes["tag"].seeds) == (["push", "tag"], 2)
     assert config.sizes["tag"].settings["bc"]["train"] == load().sizes["tag"].settings["bc"]["train"] | {
         "lr": 1e-4,

@@ -150,6 +150,15 @@ def test_ddgil_refuses_agents_with_unlike_actions():
         build_method("ddgil", {}, Domain(2, [ActionSpace(3), ActionSpace(4)]))
 
 
+def test_parts_that_do_not_fit_are_refused(tmp_path):
+    model = fit("bc", Echo(), Copier(), steps=1)
+    model.save(tmp_path / "model.pt")
+    with pytest.raises(UserError, match=r"model\.pt do not fit \{'width': 64\}"):
+        Model.load(tmp_path / "model.pt", changes={"width": 64})
+    with pytest.raises(UserError, match=r"shape \(8,\), not \(1,\)"):
+        model.encoder(np.zeros((5, 1)))
+
+
 def test_a_bad_model_file_is_refused_by_name(tmp_path):
     path = tmp_path / "model.pt"
     model = fit("bc", Echo(), Copier(), steps=1)

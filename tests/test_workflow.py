@@ -1,10 +1,12 @@
 """The real workflow, as a user runs it."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -42,6 +44,12 @@ def test_a_bad_config_stops_the_run_in_one_line(snakemake, folder):
     assert said.splitlines()[-1].startswith('diffplay: unknown game "tagg"')
     assert "Traceback" not in said
     assert not (folder / "results").exists()
+
+
+def test_jobs_are_held_within_the_machines_memory_whatever_the_cores(snakemake):
+    said = snakemake("results/quick/push/experts.pt", "--cores", "64")
+    limit, need = (int(re.search(pattern, said)[1]) for pattern in (r"Provided resources: \D*(\d+)", r"mem_mb=(\d+)"))
+    assert 0 < need <= limit < psutil.virtual_memory().total / 1e6
 
 
 def test_a_table_follows_its_selection_and_only_what_changed_reruns(snakemake, folder):

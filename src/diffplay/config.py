@@ -15,12 +15,17 @@ from diffplay.settings import Checked, checked
 from diffplay.source import settings_class
 
 
+def as_name(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def as_names(value: Any) -> Any:
     """Names as people type them: one, a list, or a string with commas, in any letter case."""
     names = value.split(",") if isinstance(value, str) else value
-    return list(dict.fromkeys(str(name).strip().lower() for name in names)) if isinstance(names, list) else names
+    return list(dict.fromkeys(as_name(str(name)) for name in names)) if isinstance(names, list) else names
 
 
+AnyCase = BeforeValidator(as_name)
 Names = Annotated[list[str], BeforeValidator(as_names), Field(min_length=1)]
 Seeds = Annotated[int, Field(gt=0, le=100)]
 EpisodeCount = Annotated[int, Field(ge=2, le=100_000)]
@@ -34,11 +39,11 @@ MODULES = {  # whatever has settings
 class Selection(Checked):
     """What to run."""
 
-    scale: str
+    scale: Annotated[str, AnyCase]
     games: Names
     methods: Names
-    backend: Backend
-    device: Literal["cpu", "cuda", "auto"]
+    backend: Annotated[Backend, AnyCase]
+    device: Annotated[Literal["cpu", "cuda", "auto"], AnyCase]
 
 
 class Sizes(Checked):
@@ -50,7 +55,7 @@ class Sizes(Checked):
     ablation_episodes: EpisodeCount
     ladder_episodes: EpisodeCount
     demos: EpisodeCount
-    expert: str
+    expert: Annotated[str, AnyCase]
     settings: dict[str, dict[str, Any]]
 
 

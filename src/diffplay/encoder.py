@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from diffplay import torch_files
 from diffplay.data.images import Images, is_image
+from diffplay.errors import UserError
 from diffplay.nets.mlp import mlp
 from diffplay.nets.vision import image_autoencoder
 from diffplay.settings import Count, NetworkSettings
@@ -63,6 +64,8 @@ class Encoder(nn.Module):
     @torch.no_grad()
     def forward(self, observations: np.ndarray | Images) -> Tensor:
         """[rows, *shape] -> [rows, size]"""
+        if observations.shape[1:] != self.shape:
+            raise UserError(f"the encoder is for observations of shape {self.shape}, not {observations.shape[1:]}")
         device, parts = self.mean.device, []
         for start in range(0, len(observations), CHUNK):
             seen = torch.from_numpy(observations[start : start + CHUNK]).to(device)

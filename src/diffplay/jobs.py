@@ -7,6 +7,7 @@ from pathlib import Path
 
 from diffplay.config import Config, Sizes
 from diffplay.games import GAMES
+from diffplay.games.base import Game
 from diffplay.source import ROOT
 
 # Left alone, glibc returns each large tensor's memory to the kernel and faults it in again for the next.
@@ -23,14 +24,14 @@ def shell_prefix(in_conda: bool) -> str:
 
 
 def memory_mb(stage: str, game: str, sizes: Sizes, method: str | None) -> int:
-    """Above the peaks measured at every scale. What grows is frames, and DD's activations along its horizon."""
+    """A job's peak, with room to spare. What grows is frames, and DD's activations along its horizon."""
     need = 1000.0
     if GAMES[game].family == "atari":
         need += 500 + (2.0 * sizes.demos if stage in ("demos", "encoder", "train") else 0)
         need += 60 * sizes.settings["ppo"]["copies"] if stage == "experts" and sizes.expert == "ppo" else 0
     if method == "dd":
         dd = sizes.settings["dd"]
-        rows = dd["train"]["batch"] * dd["depth"] if stage == "train" else min(sizes.episodes, 1000)
+        rows = dd["train"]["batch"] * dd["depth"] if stage == "train" else min(sizes.episodes, Game.max_copies)
         need += 1e-4 * rows * dd["horizon"] * dd["width"]
     return round(need)
 

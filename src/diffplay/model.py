@@ -23,6 +23,8 @@ from diffplay.seeding import draw_seed
 from diffplay.settings import checked
 from diffplay.training import mixed_precision, run_phase, seeded
 
+FEW_ROWS = 32  # below this, setting up a bfloat16 product costs more than it saves
+
 
 def build_method(name: str, settings: dict[str, Any], domain: Domain) -> Method:
     module = import_module(method_module(name))
@@ -67,7 +69,10 @@ class Model(Policy):
             encoder = Encoder.from_plain(saved["encoder"])
             domain = Domain(encoder.size, [ActionSpace.from_plain(space) for space in saved["spaces"]])
             method = build_method(saved["about"]["method"], saved["settings"] | (changes or {}), domain)
-        method.load_state_dict(saved["weights"])
+        try:
+            method.load_state_dict(saved["weights"])
+        except RuntimeError as error:
+            raise UserError(f"the weights in {path} do not fit {changes or 'its settings'}") from error
         return cls(saved["about"], method, encoder, device)
 
     def reset(self, copies: int) -> None:
@@ -79,7 +84,7 @@ class Model(Policy):
         rows = torch.from_numpy(view.rows).to(self.device)
         states = self.states[rows] = torch.cat([self.states[rows, 1:], self.encoder(view.observation)[:, None]], 1)
         generator = torch.Generator(self.device).manual_seed(draw_seed(view.rng))
-        with mixed_precision(self.method.settings.precision, self.device):
+        with mixed_precision(self.method.settings.precision if len(rows) >= FEW_ROWS else "fp32", self.device):
             code = self.method.act(states, generator)
         return self.method.domain.action.decode(code, view.legal)
 

@@ -41,5 +41,6 @@ per_game:
     ladder_episodes: 80
     demos: 150
     settings:
+      ppo: {copies: 8, minibatches: 4, lr: 2.5e-4, ranking_episodes: 20}  # if chosen: a round of images is large
       atari_script: {checkpoints: 6, ranking_episodes: 14}
       encoder: {width: 128, train: {length: 1500, batch: 32}}

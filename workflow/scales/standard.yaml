@@ -37,6 +37,7 @@ per_game:
     ladder_episodes: 300
     demos: 250
     settings:
+      ppo: {copies: 8, minibatches: 4, lr: 2.5e-4, ranking_episodes: 20}  # if chosen: a round of images is large
       atari_script: {checkpoints: 8, ranking_episodes: 50}
       encoder: {train: {length: 6000, batch: 32}}
       dd: {denoising_steps: 25}
