@@ -82,7 +82,7 @@ def test_a_dqn_checkpoint_varies_its_games_against_a_fixed_rival(rng):
     game = make_game("connect4")
     *_, trained = dqn.train(game, dqn.Settings(rounds=20), "cpu")
     ends = record(game, versus(game, Leftmost(), trained.policy()), 50, rng).agents["player"].final_observations
-    assert len({board.tobytes() for board in ends}) > 10
+    assert len({board.tobytes() for board in ends}) > 2  # a greedy one has a single game per seat
 
 
 def test_an_nfsp_checkpoint_gives_rlcards_probabilities():

@@ -14,6 +14,7 @@ METHOD_TITLES = {
 }
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
 LATEX |= {"±": r"$\pm$", "†": r"$\dagger$", "−": "$-$", "×": r"$\times$", **{sign: "\\" + sign for sign in "&%$#_{}"}}
+UPRIGHT_CHARACTERS = 80  # a wider table is set sideways
 
 
 class Bold(str):
@@ -41,7 +42,7 @@ class Grid:
         return "".join(f"| {line} |\n" for line in lines) + f"\n{written(self.caption)}\n"
 
     def latex(self) -> str:
-        """Needs the packages booktabs and graphicx."""
+        """Needs the packages booktabs and rotating."""
 
         def written(cell: str) -> str:
             text = "".join(LATEX.get(character, character) for character in cell)
@@ -51,8 +52,9 @@ class Grid:
         columns = "l" * self.labels + "r" * (len(self.rows[0]) - self.labels)
         table = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
         fitted = [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", *table, r"\end{tabular}}"]
-        lines = [r"\begin{table}[p]", r"\centering", *fitted, rf"\caption{{{written(self.caption)}}}", r"\end{table}"]
-        return "\n".join(lines) + "\n"
+        kind = "sidewaystable" if max(len("".join(row)) for row in self.rows) > UPRIGHT_CHARACTERS else "table"
+        lines = [rf"\begin{{{kind}}}", r"\centering", *fitted, rf"\caption{{{written(self.caption)}}}"]
+        return "\n".join([*lines, rf"\end{{{kind}}}", ""])
 
 
 def number(value: float) -> str:

@@ -105,7 +105,7 @@ def run(outcomes: list[Path], ladders: list[Path], scale: str, note: str, out: P
     texts = {
         ".csv": table.to_csv(index=False, float_format="%.4f", lineterminator="\n"),
         ".md": "\n".join(each.markdown() for each in grids),
-        ".tex": "% Needs \\usepackage{booktabs,graphicx}\n" + "\n".join(each.latex() for each in grids),
+        ".tex": "% Needs \\usepackage{booktabs,rotating}\n" + "\n".join(each.latex() for each in grids),
     }
     for suffix, text in texts.items():
         with writing(out.with_suffix(suffix)) as partial:
