@@ -92,7 +92,8 @@ def test_a_digest_follows_code_and_imports_but_not_comments(tmp_path, monkeypatc
         def digests():
             for cached in (source.syntax, source.code_and_imports, source.digest):
                 cached.cache_clear()
-            return {name: source.digest("diffplay.stages.train", MODULES[name]) for name in ("bc", "dd", "dp")}
+            stages = {"bc": "train", "dd": "train", "dp": "train", "ppo": "experts"}
+            return {name: source.digest(f"diffplay.stages.{stage}", MODULES[name]) for name, stage in stages.items()}
 
         before, path = digests(), tmp_path / "diffplay" / file
         path.write_text(path.read_text(encoding="utf-8") + addition, encoding="utf-8")
@@ -101,6 +102,7 @@ def test_a_digest_follows_code_and_imports_but_not_comments(tmp_path, monkeypatc
     assert changed_by("methods/bc.py", "# a remark\n") == []
     assert changed_by("methods/bc.py", "UNUSED = 1\n") == ["bc"]
     assert changed_by("nets/dit.py", "UNUSED = 1\n") == ["dd", "dp"]
+    assert changed_by("training.py", "UNUSED = 1\n") == ["bc", "dd", "dp"]
     assert changed_by("report/table1.py", "UNUSED = 1\n") == []
 
 

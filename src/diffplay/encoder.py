@@ -13,11 +13,12 @@ from torch import Tensor, nn
 
 from diffplay import torch_files
 from diffplay.data.images import Images, is_image
+from diffplay.devices import mixed_precision
 from diffplay.errors import UserError
 from diffplay.nets.mlp import mlp
 from diffplay.nets.vision import image_autoencoder
 from diffplay.settings import Count, NetworkSettings
-from diffplay.training import Phase, mixed_precision, run_phase, seeded
+from diffplay.training import Phase, run_phase, seeded
 
 CHUNK = 256  # observations encoded at once, which bounds the memory
 FULL_CONTRAST = 32  # grey levels from the background

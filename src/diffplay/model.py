@@ -12,6 +12,7 @@ from diffplay import torch_files
 from diffplay.data.domain import Domain
 from diffplay.data.episodes import Episodes
 from diffplay.data.transitions import Transitions
+from diffplay.devices import mixed_precision
 from diffplay.encoder import Encoder
 from diffplay.errors import UserError
 from diffplay.games.base import ActionSpace
@@ -21,7 +22,7 @@ from diffplay.methods.base import Method
 from diffplay.rollout import Policy, View
 from diffplay.seeding import draw_seed
 from diffplay.settings import checked
-from diffplay.training import mixed_precision, run_phase, seeded
+from diffplay.training import run_phase, seeded
 
 FEW_ROWS = 32  # below this, setting up a bfloat16 product costs more than it saves
 

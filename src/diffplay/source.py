@@ -14,12 +14,13 @@ LIGHT_MODULES = ("typing", "pydantic", "diffplay.settings")
 
 @cache
 def syntax(module: str) -> ast.Module | None:
-    """One of our modules, less its docstrings and comments. None for any other name."""
+    """One of our modules, less docstrings, comments and imports for types. None for any other name."""
     stem = ROOT.joinpath(*module.split("."))
     found = [path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file()]
     if module.partition(".")[0] != "diffplay" or not found:
         return None
     tree = ast.parse(found[0].read_bytes())
+    tree.body = [node for node in tree.body if getattr(getattr(node, "test", None), "id", "") != "TYPE_CHECKING"]
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]

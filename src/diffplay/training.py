@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from diffplay.devices import mixed_precision
 from diffplay.errors import UserError
 from diffplay.seeding import draw_seed, stream
 from diffplay.settings import Training
@@ -25,22 +26,6 @@ class Phase:
     network: nn.Module  # the part whose weights change
     loss: Callable[[Any], Tensor]
     training: Training
-
-
-def resolve_device(asked: str) -> str:
-    if asked == "cuda" and not torch.cuda.is_available():
-        raise UserError("device: cuda was asked for, and torch finds no GPU")
-    return "cuda" if asked != "cpu" and torch.cuda.is_available() else "cpu"
-
-
-def mixed_precision(precision: str, device: str) -> torch.autocast:
-    """Bfloat16 products are several times faster where they are native, and slower where they are emulated."""
-    kind = torch.device(device).type
-    if kind == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
-    return torch.autocast(kind, torch.bfloat16, enabled=precision == "auto" and native)
 
 
 @contextmanager

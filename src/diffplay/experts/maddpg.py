@@ -29,7 +29,7 @@ class Settings(ExpertSettings):
     lr_critic: Positive = 2e-3
     gamma: Share = 0.9
     tau: Positive = 0.03
-    logit_penalty: Weight = 1e-3  # the original's pull on the actors' logits, without which the softmax saturates
+    logit_penalty: Weight = 1e-3  # the original's pull on the actors' logits, against a saturated softmax
 
 
 def penalise_logits(actor: nn.Module, weight: float) -> None:

@@ -9,5 +9,5 @@ from diffplay.games.seats import AlternatingSeats
 
 
 def make(name: str, backend: Backend) -> Game:
-    # The usual wrappers only check for illegal moves, as the rollout loop does, and they halve the speed.
+    # The usual wrappers only guard against illegal moves, which the rollout loop already does.
     return AlternatingSeats(PettingZooGame(texas_holdem_v4.raw_env))

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from diffplay.devices import resolve_device
 from diffplay.evaluation.outcomes import evaluate, save_outcomes
 from diffplay.experts.ladder import Ladder
 from diffplay.games import Backend, make_game
 from diffplay.rollout import RandomPolicy
-from diffplay.training import resolve_device
 
 
 def run(

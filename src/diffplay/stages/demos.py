@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+from diffplay.devices import resolve_device
 from diffplay.experts.ladder import Ladder
 from diffplay.files import package_versions
 from diffplay.games import make_game
 from diffplay.rollout import record
 from diffplay.seeding import stream
-from diffplay.training import resolve_device
 
 
 def run(experts: Path, episodes: int, seed: int, device: str, out: Path) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from diffplay.data.episodes import Episodes
+from diffplay.devices import resolve_device
 from diffplay.encoder import Encoder, Settings
 from diffplay.settings import checked
-from diffplay.training import resolve_device
 
 
 def run(demos: Path, settings: dict[str, Any], device: str, out: Path) -> None:

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from diffplay.devices import resolve_device
 from diffplay.errors import UserError
 from diffplay.evaluation.outcomes import Row, evaluate, save_outcomes
 from diffplay.experts.ladder import Ladder
 from diffplay.games import Backend, make_game
 from diffplay.model import Model
-from diffplay.training import resolve_device
 
 
 def run(

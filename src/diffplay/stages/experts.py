@@ -4,11 +4,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from diffplay.devices import resolve_device
 from diffplay.experts import trainer_module
 from diffplay.experts.ladder import Ladder, rank
 from diffplay.games import make_game
 from diffplay.settings import checked
-from diffplay.training import resolve_device
 
 
 def run(game: str, trainer: str, settings: dict[str, Any], device: str, out: Path) -> None:

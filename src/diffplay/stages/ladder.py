@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from diffplay.devices import resolve_device
 from diffplay.evaluation.outcomes import evaluate_ladder, save_outcomes
 from diffplay.experts.ladder import Ladder
 from diffplay.games import RUNGS, Backend, make_game
-from diffplay.training import resolve_device
 
 
 def run(experts: Path, episodes: int, backend: Backend, device: str, out: Path) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from diffplay.data.episodes import Episodes
+from diffplay.devices import resolve_device
 from diffplay.encoder import Encoder
 from diffplay.model import Model
-from diffplay.training import resolve_device
 
 
 def run(method: str, demos: Path, encoder: Path, settings: dict[str, Any], seed: int, device: str, out: Path) -> None:
