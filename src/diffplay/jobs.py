@@ -12,6 +12,8 @@ from diffplay.source import ROOT
 
 # Left alone, glibc returns each large tensor's memory to the kernel and faults it in again for the next.
 KEEP_MEMORY = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=268435456"
+# torch keeps a compiled kernel for each batch size, and a batch shrinks as its episodes end: up to a gigabyte in all.
+FEW_KERNELS = "ONEDNN_PRIMITIVE_CACHE_CAPACITY=128 LRU_CACHE_CAPACITY=128"
 STAND_INS = {"ppo": "PPO", "atari_script": "scripts that read the emulator's memory"}
 PAPERS_EXPERT = {"mpe": "maddpg", "connect4": "dqn", "holdem": "nfsp", "atari": "ppo"}
 
@@ -19,7 +21,7 @@ PAPERS_EXPERT = {"mpe": "maddpg", "connect4": "dqn", "holdem": "nfsp", "atari": 
 def shell_prefix(in_conda: bool) -> str:
     """Makes `diffplay` run the source beside the workflow, which is the code that reruns are judged on."""
     python = "python" if in_conda else shlex.quote(sys.executable)
-    call = f'PYTHONPATH={shlex.quote(str(ROOT))} {KEEP_MEMORY} {python} -m diffplay "$@"'
+    call = f'PYTHONPATH={shlex.quote(str(ROOT))} {KEEP_MEMORY} {FEW_KERNELS} {python} -m diffplay "$@"'
     return f"set -euo pipefail; diffplay() ( {call} ); ".replace("{", "{{").replace("}", "}}")  # Snakemake formats it
 
 
