@@ -1,6 +1,7 @@
 """The real workflow, as a user runs it."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -50,6 +51,16 @@ def test_jobs_are_held_within_the_machines_memory_whatever_the_cores(snakemake):
     said = snakemake("results/quick/push/experts.pt", "--cores", "64")
     limit, need = (int(re.search(pattern, said)[1]) for pattern in (r"Provided resources: \D*(\d+)", r"mem_mb=(\d+)"))
     assert 0 < need <= limit < psutil.virtual_memory().total / 1e6
+
+
+def test_a_second_checkout_runs_its_own_source(tmp_path):
+    for part in ("src", "workflow", "profiles", "envs"):
+        shutil.copytree(ROOT / part, tmp_path / part)
+    for part in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / part, tmp_path)
+    (tmp_path / "src/diffplay/stages/experts.py").write_text("def run(out, **options):\n    out.write_text('mine')\n")
+    subprocess.run([sys.executable, "-m", "snakemake", "results/quick/push/experts.pt"], cwd=tmp_path, check=True)
+    assert (tmp_path / "results/quick/push/experts.pt").read_bytes() == b"mine"
 
 
 def test_a_table_follows_its_selection_and_only_what_changed_reruns(snakemake, folder):

@@ -1,6 +1,15 @@
 __use_yte__: true
 __definitions__:
-  - from diffplay.machine import memory_mb
+  # Importing diffplay here would bind the installed copy, before the Snakefile puts the one beside it first.
+  - |
+    def memory_mb():
+        """Most of the machine's memory, or of the container's. The rest is for Snakemake and everything else."""
+        from pathlib import Path
+        import psutil
+
+        files = [Path("/sys/fs/cgroup", name) for name in ("memory.max", "memory/memory.limit_in_bytes")]
+        limits = [int(text) for file in files if file.exists() and (text := file.read_text().strip()) != "max"]
+        return int(0.8 * min([psutil.virtual_memory().total, *limits]) / 1e6)
 
 cores: all
 resources:
