@@ -41,7 +41,7 @@ settings:
     width: 256
     denoising_steps: 15
     train: {<<: *epochs, lr: 1.0e-5, length: 500}
-  maddpg: {rounds: 4000, ranking_episodes: 1000}
+  maddpg: {rounds: 4000, checkpoints: 60, ranking_episodes: 1000}
   dqn: {rounds: 2000, ranking_episodes: 1000}
   nfsp: {hands: 1000000, memory: 200000, width: 128, ranking_episodes: 5000}
 

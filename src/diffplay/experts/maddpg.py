@@ -19,6 +19,7 @@ from diffplay.settings import Count, ExpertSettings, Positive, Share, Weight
 
 
 class Settings(ExpertSettings):
+    checkpoints: Count = 40  # Push is learnt in the first 20 rounds, and the lower rungs must fall there
     rounds: Count = 1400  # of playing, then learning
     copies: Count = 96  # episodes in a round
     updates: Count = 16  # gradient steps in a round
