@@ -58,6 +58,7 @@ def test_another_expert_gets_its_own_folder():
         ({"settings": {"bc": {"train": {"lr": "fast"}}}}, "settings.bc.train.lr: Input should be a valid number"),
         ({"settings": {"bc": {"train": {"lenght": 5}}}}, 'settings.bc.train: "lenght" (did you mean "length"?)'),
         ({"settings": {"ddgil": {"weight": 2}}}, "settings.ddgil.weight: Input should be less than or equal to 1"),
+        ({"settings": {"maddpg": {"checkpoints": 2}}}, "checkpoints: Input should be greater than or equal to 3"),
         ({"per_game": {"pushh": {}}}, 'unknown game in per_game: "pushh"'),
         ({"per_game": {"push": {"scale": "paper"}}}, 'unknown key in per_game.push: "scale"'),
         ({"per_game": ["push"]}, "per_game: expected a mapping"),

@@ -11,6 +11,7 @@ Whole = Annotated[int, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Checkpoints = Annotated[int, Field(ge=3)]  # one for each rung of the ladder, at least
 Width = Annotated[int, Field(gt=0, multiple_of=32)]  # so that it splits among attention heads and U-Net levels
 
 
@@ -60,5 +61,5 @@ class ExpertSettings(Checked):
     """What every way of making experts has."""
 
     seed: Whole = 0
-    checkpoints: Annotated[int, Field(ge=3)] = 12  # candidates for the three rungs of the ladder
+    checkpoints: Checkpoints = 12  # candidates for the three rungs of the ladder
     ranking_episodes: Count = 300  # in each of the four matches that rank a checkpoint

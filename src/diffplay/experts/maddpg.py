@@ -15,11 +15,11 @@ from diffplay.experts.replay import net_config, transitions
 from diffplay.games.base import Game
 from diffplay.rollout import record
 from diffplay.seeding import draw_seed, stream
-from diffplay.settings import Count, ExpertSettings, Positive, Share, Weight
+from diffplay.settings import Checkpoints, Count, ExpertSettings, Positive, Share, Weight
 
 
 class Settings(ExpertSettings):
-    checkpoints: Count = 40  # Push is learnt in the first 20 rounds, and the lower rungs must fall there
+    checkpoints: Checkpoints = 40  # Push is learnt in the first 20 rounds, and the lower rungs must fall there
     rounds: Count = 1400  # of playing, then learning
     copies: Count = 96  # episodes in a round
     updates: Count = 16  # gradient steps in a round
