@@ -29,6 +29,7 @@ AnyCase = BeforeValidator(as_name)
 Names = Annotated[list[str], BeforeValidator(as_names), Field(min_length=1)]
 Seeds = Annotated[int, Field(gt=0, le=100)]
 EpisodeCount = Annotated[int, Field(ge=2, le=100_000)]
+GAMES_AND_FAMILIES = list(dict.fromkeys([*(entry.family for entry in GAMES.values()), *GAMES]))
 MODULES = {  # whatever has settings
     "encoder": "diffplay.encoder",
     **{name: f"diffplay.experts.{name}" for name in TRAINERS},
@@ -83,9 +84,7 @@ def layers_for(game: str, source: dict[str, Any]) -> list[dict[str, Any]]:
     if not isinstance(per_game, dict) or not all(isinstance(layer, dict) for layer in per_game.values()):
         raise UserError(f"per_game: expected a mapping from games to their keys, got {per_game!r}")
     for name, layer in per_game.items():
-        require_known(
-            "game in per_game:", name, {entry.family: 0 for entry in GAMES.values()} | dict.fromkeys(GAMES, 0)
-        )
+        require_known("game in per_game:", name, GAMES_AND_FAMILIES)
         for key in layer:
             require_known(f"key in per_game.{name}:", key, Sizes.model_fields)
     general = {key: value for key, value in source.items() if key in Sizes.model_fields}

@@ -12,6 +12,10 @@ ROOT = Path(__file__).parent.parent
 LIGHT_MODULES = ("typing", "pydantic", "diffplay.settings")
 
 
+def is_for_types(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+
+
 @cache
 def syntax(module: str) -> ast.Module | None:
     """One of our modules, less docstrings, comments and imports for types. None for any other name."""
@@ -20,7 +24,7 @@ def syntax(module: str) -> ast.Module | None:
     if module.partition(".")[0] != "diffplay" or not found:
         return None
     tree = ast.parse(found[0].read_bytes())
-    tree.body = [node for node in tree.body if getattr(getattr(node, "test", None), "id", "") != "TYPE_CHECKING"]
+    tree.body = [node for node in tree.body if not is_for_types(node)]
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]

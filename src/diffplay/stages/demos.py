@@ -15,6 +15,5 @@ def run(experts: Path, episodes: int, seed: int, device: str, out: Path) -> None
     ladder = Ladder.load(experts)
     game, expert = make_game(ladder.game), ladder.policy("expert", resolve_device(device))
     demos = record(game, dict.fromkeys(game.agents, expert), episodes, stream("demos", seed))
-    replace(demos, origin={"policy": f"{ladder.trainer} expert", "seed": seed, "packages": package_versions()}).save(
-        out
-    )
+    origin = {"policy": f"{ladder.trainer} expert", "seed": seed, "packages": package_versions()}
+    replace(demos, origin=origin).save(out)
