@@ -2,10 +2,16 @@
 #   snakemake results/table1.csv --config scale=standard games=[push,tag] methods=[bc,ddgil] seeds=2
 
 scale: quick  # quick, standard or paper: a file in workflow/scales/
-games: [push, tag, spread, reference, connect4, holdem, tennis, boxing]
-methods: [bc, dbc, dd, dp, ddgil]
-backend: builtin  # evaluate on the fast versions of the games, or on pettingzoo's own
+games: [push, tag, spread, reference, connect4, holdem, tennis, boxing, terran, zerg]
+methods: [bc, dbc, dd, dp, ddgil, icq, madiff, hgcd]  # each plays the games that it fits
+backend: builtin  # evaluate on the fast versions of the games, or on the real ones: pettingzoo or starcraft
 device: cpu  # cpu, cuda, or auto for a GPU if there is one
+
+# The battles' data is a replay of our own training run, unless this names OG-MARL's:
+# vaults: download  # or the folder that holds terran_5_vs_5.vlt
+vault_download:
+  url: https://huggingface.co/datasets/InstaDeepAI/og-marl/resolve/main/core/smac_v2/{game}_5_vs_5.zip
+# starcraft: {python: ~/miniforge3/envs/smacv2/bin/python}  # for backend: starcraft
 
 # Any key of the scale can be replaced here, for all games or for some:
 # seeds: 5

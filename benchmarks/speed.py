@@ -92,7 +92,7 @@ def learning():
 
     env = import_module("mpe2.simple_push_v3").parallel_env()
     one_by_one = rate(lambda: parallel_steps(env, lambda seen: int(plain_actions(seen[None]))) / 25)
-    together = rate(lambda: len(play(game, versus(game, model, RandomPolicy()), 1000, RNG)[game.primary]))
+    together = rate(lambda: len(play(game, versus(game, model, RandomPolicy()), 1000, RNG).returns[game.primary]))
     yield "DDGIL Push episodes, 1,000", "plain Algorithm 2 in mpe2", together, one_by_one, 20
 
     data = Transitions(demos, coder)

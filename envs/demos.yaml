@@ -9,10 +9,13 @@ dependencies:
       - h5py==3.16.0
       - mpe2==1.2.0
       - multi-agent-ale-py==0.1.12
+      - numba==0.68.1
       - numpy==2.4.6
       - pettingzoo==1.26.1
       - pydantic==2.14.4
+      - requests==2.34.2
       - rlcard==1.2.0
       - SuperSuit==3.11.0
+      - tensorstore==0.1.87
       - tinyscaler==1.2.8
       - torch==2.13.0

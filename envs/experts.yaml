@@ -9,6 +9,7 @@ dependencies:
       - gymnasium==1.4.0
       - mpe2==1.2.0
       - multi-agent-ale-py==0.1.12
+      - numba==0.68.1
       - numpy==2.4.6
       - pettingzoo==1.26.1
       - pydantic==2.14.4

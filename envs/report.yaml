@@ -4,7 +4,9 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - h5py==3.16.0
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pandas==3.1.2
+      - pydantic==2.14.4
       - scipy==1.17.1

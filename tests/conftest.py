@@ -1,4 +1,11 @@
+import sys
 from dataclasses import fields
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from types import SimpleNamespace
+from urllib.parse import unquote
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -27,3 +34,46 @@ def assert_same_episodes():
                     np.testing.assert_array_equal(ours[:], theirs[:], err_msg=f"{agent} {name}", strict=True)
 
     return check
+
+
+@pytest.fixture
+def starcraft(tmp_path, monkeypatch):
+    """The folder of an installed StarCraft II, which the packages in stand_in/ pretend to run."""
+    home = tmp_path / "StarCraft II"
+    (home / "Versions").mkdir(parents=True)
+    (home / "Maps/SMAC_Maps").mkdir(parents=True)
+    for name in ("faults", "launched", "Maps/SMAC_Maps/32x32_flat.SC2Map"):
+        (home / name).touch()
+    python = home / "python"
+    python.write_text(f'#!/bin/sh\nPYTHONPATH="{Path(__file__).parent / "stand_in"}" exec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    monkeypatch.setenv("SC2PATH", str(home))
+    return home
+
+
+@pytest.fixture
+def server():
+    """Serves `files` on this machine, with ranges. Each entry of `cuts` ends one reply after so many bytes."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if (body := served.files.get(unquote(self.path))) is None:
+                return self.send_error(404)
+            tag, start = f'"{crc32(body)}"', 0
+            if served.ranges and self.headers["If-Range"] == tag:
+                start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            served.starts.append(start)
+            self.send_response(416 if start >= len(body) else 206 if start else 200)
+            self.send_header("ETag", tag)
+            self.send_header("Content-Length", len(body) - start)
+            self.end_headers()
+            self.wfile.write(body[start:][: served.cuts.pop(0) if served.cuts else None])
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        served = SimpleNamespace(url=f"http://127.0.0.1:{http.server_port}", files={}, cuts=[], starts=[], ranges=True)
+        Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
+        yield served
+        http.shutdown()

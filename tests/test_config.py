@@ -36,9 +36,18 @@ def test_the_user_beats_the_scale_and_a_game_beats_its_family():
     assert [sizes[game].episodes for game in ("push", "tennis", "boxing")] == [7, 8, 9]
 
 
+def test_a_variant_is_its_method_under_other_settings():
+    config = load(methods="madiff,ddgil-c1,bc", settings={"madiff": {"width": 64}, "ddgil-c1": {"consistency": 1}})
+    assert (config.methods("one"), config.methods("team")) == (["ddgil-c1", "bc"], ["madiff", "madiff-d", "bc"])
+    push, zerg = config.sizes["push"].settings, config.sizes["zerg"].settings
+    assert push["ddgil-c1"] == push["ddgil"] | {"consistency": 1}
+    assert zerg["madiff-d"] == zerg["madiff"] | {"execution": "decentralised", "width": 64}
+
+
 def test_another_expert_gets_its_own_folder():
     folders = load(per_game={"push": {"expert": "maddpg"}}).folders
     assert (folders["push"], folders["tag"]) == ("push-maddpg", "tag")
+    assert load(vaults="download").folders["zerg"] == "zerg-vault"
     assert load(scale="paper").folders["push"] == "push"
 
 
@@ -52,13 +61,19 @@ def test_another_expert_gets_its_own_folder():
         ({"games": []}, "games: "),
         ({"seeds": 0}, "seeds: Input should be greater than 0"),
         ({"episodes": 10**9}, "episodes: Input should be less than or equal to 100000"),
-        ({"backend": "real"}, "backend: Input should be 'builtin' or 'pettingzoo'"),
+        ({"backend": "real"}, "backend: Input should be 'builtin', 'pettingzoo' or 'starcraft'"),
         ({"expert": "nfsp"}, 'unknown push expert "nfsp"'),
         ({"settings": {"bcc": {}}}, 'unknown key in settings: "bcc"'),
         ({"settings": {"bc": {"train": {"lr": "fast"}}}}, "settings.bc.train.lr: Input should be a valid number"),
         ({"settings": {"bc": {"train": {"lenght": 5}}}}, 'settings.bc.train: "lenght" (did you mean "length"?)'),
         ({"settings": {"ddgil": {"weight": 2}}}, "settings.ddgil.weight: Input should be less than or equal to 1"),
         ({"settings": {"maddpg": {"checkpoints": 2}}}, "checkpoints: Input should be greater than or equal to 3"),
+        (
+            {"settings": {"hgcd": {"past": 2}}},
+            "settings.hgcd: past + 1 + horizon is 6, and these levels need a multiple",
+        ),
+        ({"methods": "hgcd-silnt"}, 'unknown method "hgcd-silnt" (did you mean "hgcd-silent"?)'),
+        ({"starcraft": {"pyhton": "a"}}, 'starcraft: "pyhton" (did you mean "python"?)'),
         ({"per_game": {"pushh": {}}}, 'unknown game in per_game: "pushh"'),
         ({"per_game": {"push": {"scale": "paper"}}}, 'unknown key in per_game.push: "scale"'),
         ({"per_game": ["push"]}, "per_game: expected a mapping"),
@@ -72,9 +87,10 @@ def test_a_fault_gets_one_clear_line(changes, complaint):
 
 def test_the_paper_scale_has_the_papers_tables_8_and_9():
     sizes = load(scale="paper").sizes
+    constant = {"decay": False, "average": 0}
     push, tennis = sizes["push"].settings, sizes["tennis"].settings
-    assert push["ddgil"]["train"] == {"length": 500, "unit": "epochs", "batch": 256, "lr": 1e-5, "decay": False}
-    assert tennis["dd"]["train"] == {"length": 8000, "unit": "epochs", "batch": 64, "lr": 1e-5, "decay": False}
+    assert push["ddgil"]["train"] == {"length": 500, "unit": "epochs", "batch": 256, "lr": 1e-5} | constant
+    assert tennis["dd"]["train"] == {"length": 8000, "unit": "epochs", "batch": 64, "lr": 1e-5} | constant
     assert [push[method]["width"] for method in ("bc", "dbc", "dp", "dd", "ddgil")] == [256, 256, 384, 320, 256]
     assert (tennis["dp"]["denoising_steps"], tennis["dp"]["extra_steps"], sizes["tennis"].demos) == (20, 8, 250)
     assert load(scale="standard").sizes["tennis"].episodes == 100
@@ -114,5 +130,5 @@ def test_dependencies_and_conda_specs_are_pinned_alike():
     pins = {normal(line) for line in (ROOT / "requirements.txt").read_text().splitlines()}
     for needed in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
         assert any(pin.startswith(re.split("[>=]", needed)[0] + "==") for pin in pins), needed
-    for spec in (ROOT / "envs").glob("*.yaml"):
+    for spec in set((ROOT / "envs").glob("*.yaml")) - {ROOT / "envs/smacv2.yaml"}:
         assert set(map(normal, yaml.safe_load(spec.read_text())["dependencies"][-1]["pip"])) <= pins

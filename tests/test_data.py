@@ -69,7 +69,7 @@ def test_one_policy_can_steer_a_whole_team(rng):
             assert [view.agent for view in views] == ["me", "you"]
             return [self.act(views[0])] * 2
 
-    assert play(Echo(), dict.fromkeys(["me", "you"], Captain()), 3, rng)["you"].tolist() == [4, 4, 4]
+    assert play(Echo(), dict.fromkeys(["me", "you"], Captain()), 3, rng).returns["you"].tolist() == [4, 4, 4]
 
 
 def test_a_forbidden_action_stops_the_rollout(rng):

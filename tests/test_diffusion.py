@@ -1,6 +1,7 @@
 """The sampler and DDGIL's equations, against closed forms and cases worked on paper."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -85,7 +86,7 @@ def test_ddgil_follows_algorithm2_step_for_step(weight, mix, monkeypatch):
 
     monkeypatch.setattr(ddgil, "sample", watched)
     method.prepare()
-    ours.append(method.act(state[:, None], seeded()))
+    ours.append(method.act(SimpleNamespace(state=state), seeded()))
     models = [method.nets.select([member]) for member in range(3)]
     plain = algorithm2(models, state, 5, 15, seeded(), weight, mix)
     torch.testing.assert_close(torch.stack(ours), torch.stack(plain), atol=1e-3, rtol=0)
@@ -97,3 +98,18 @@ def test_stacked_networks_share_nothing():
     nets(torch.randn(3, 8, 4), torch.randint(2, (8,)), embedded)[1].square().sum().backward()
     for weight in nets.parameters():
         assert [bool(member.any()) for member in weight.grad] == [False, True, False]
+
+
+def test_ddim_carries_a_gaussians_noise_straight_to_its_sample():
+    """For data N(2, 0.5²) the deterministic process ends at 2 + 0.5 z, whatever z it starts from."""
+    schedule, visited = Schedule(1000), []
+
+    def exact_noise(x, t):
+        visited.append(t.item())
+        level = schedule.alpha_bar[t]
+        return (1 - level).sqrt() * (x - 2 * level.sqrt()) / (0.25 * level + 1 - level)
+
+    bounds = (torch.tensor(-9.0), torch.tensor(9.0))
+    x = sample(schedule, exact_noise, (50,), bounds, seeded(), ddim_steps=100, temperature=0.5)
+    assert visited == list(range(995, 0, -10))
+    torch.testing.assert_close(x, 2 + 0.5 * 0.5 * torch.randn(50, generator=seeded()), atol=0.03, rtol=0)

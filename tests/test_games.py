@@ -124,7 +124,7 @@ def test_direct_emulator_matches_supersuit(name, assert_same_episodes):
 def test_adapter_agrees_with_a_plain_holdem_loop():
     game = PettingZooGame(texas_holdem_v4.raw_env)
     demos = record(game, dict.fromkeys(game.agents, RandomPolicy()), 50, np.random.default_rng(3))
-    returns = play(game, dict.fromkeys(game.agents, RandomPolicy()), 50, np.random.default_rng(3))
+    returns = play(game, dict.fromkeys(game.agents, RandomPolicy()), 50, np.random.default_rng(3)).returns
     deals, env, row = np.random.default_rng(3).spawn(1)[0], texas_holdem_v4.env(), dict.fromkeys(game.agents, 0)
     for episode in range(50):
         env.reset(seed=draw_seed(deals))
@@ -157,5 +157,7 @@ def test_a_seed_fixes_the_demonstrations_and_episodes_differ(name, assert_same_e
     players = dict.fromkeys(game.agents, RandomPolicy())
     first, again, other = (record(game, players, 4, np.random.default_rng(seed)) for seed in (0, 0, 1))
     assert_same_episodes(first, again)
-    ends = [run.agents[game.primary].final_observations[:] for run in (first, other)]
+    tracks = [run.agents[game.primary] for run in (first, other)]
+    # A unit that has died sees nothing at the end.
+    ends = [track.observations[track.step == 0] if game.team else track.final_observations[:] for track in tracks]
     assert len({end.tobytes() for end in np.concatenate(ends)}) == 8

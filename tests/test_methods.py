@@ -17,12 +17,15 @@ from diffplay.experts import ppo
 from diffplay.games import make_game
 from diffplay.games.atari import pettingzoo_env
 from diffplay.games.base import ActionSpace
-from diffplay.methods import METHODS
+from diffplay.methods import METHODS, method_module
 from diffplay.model import Model, build_method
 from diffplay.rollout import RandomPolicy, play, record, versus
 from diffplay.seeding import stream
 from diffplay.settings import Training
+from diffplay.source import settings_class
 from diffplay.training import Phase, run_phase
+
+SOLO_METHODS = [name for name in METHODS if "one" in settings_class(method_module(name)).seats]
 
 
 def fit(method, game, expert, episodes=200, steps=500, seed=0, **more):
@@ -38,7 +41,7 @@ def fit(method, game, expert, episodes=200, steps=500, seed=0, **more):
     return Model.fit(method, settings, demos, Encoder.fit(demos.agents[game.primary].observations, small), seed)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SOLO_METHODS)
 @pytest.mark.parametrize(
     "space",
     [ActionSpace(4), ActionSpace(3, (0.0,), (4.0,)), ActionSpace(0, (0.0, -3.0), (4.0, 1.0))],
@@ -52,7 +55,7 @@ def test_method_learns_to_copy_its_observation(method, space, rng):
     assert mean_score(game, model, Copier(), 100, rng) > 0.9 * game.length
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SOLO_METHODS)
 def test_an_untrained_method_still_plays_only_legal_actions(method, rng):
     game = Echo(masked=True)
     track = record(game, versus(game, fit(method, game, Copier(), steps=1), Copier()), 100, rng).agents["me"]
@@ -60,13 +63,13 @@ def test_an_untrained_method_still_plays_only_legal_actions(method, rng):
     assert not track.action_mask.all(1).any()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SOLO_METHODS)
 def test_a_seed_fixes_the_model_and_a_reloaded_one_scores_the_same(method, tmp_path):
     game = make_game("push")
     first, again, other = (fit(method, game, RandomPolicy(), 10, steps=20, seed=seed) for seed in (0, 0, 1))
     first.save(tmp_path / "model.pt")
     first, again, loaded, other = (
-        play(game, versus(game, model, RandomPolicy()), 8, stream("evaluation", 0))["agent_0"].tolist()
+        play(game, versus(game, model, RandomPolicy()), 8, stream("evaluation", 0)).returns["agent_0"].tolist()
         for model in (first, again, Model.load(tmp_path / "model.pt"), other)
     )
     assert first == again == loaded != other
@@ -76,7 +79,7 @@ def test_dp_remembers_the_previous_state_of_each_episode_until_reset(rng):
     game = Echo()
     model, given = fit("dp", game, Copier(), steps=1), []
     act = model.method.act
-    model.method.act = lambda states, generator: given.append(states) or act(states, generator)
+    model.method.act = lambda now, generator: given.append(now.states) or act(now, generator)
     for _ in range(2):
         play(game, versus(game, model, Copier()), 3, rng)
     assert not given[0][:, 0].any()
@@ -97,7 +100,7 @@ def test_a_loaded_push_model_scores_in_plain_mpe2_as_in_the_twin(tmp_path, rng):
         while env.agents:
             seen, rewards, *_ = env.step({"agent_0": policy(seen["agent_0"]), "adversary_0": int(rng.integers(5))})
             returns[-1] += rewards["agent_0"]
-    twin = play(game, versus(game, model, RandomPolicy()), 1000, rng)["agent_0"]
+    twin = play(game, versus(game, model, RandomPolicy()), 1000, rng).returns["agent_0"]
     assert np.mean(returns) == pytest.approx(twin.mean(), abs=3 * twin.std() / 10)
     assert np.mean(returns) > -15  # random play gets about -28
     with pytest.raises(UserError, match=r"plays agent_0 in push.*\(19,\), not \(8,\)"):
@@ -175,3 +178,16 @@ def test_a_bad_model_file_is_refused_by_name(tmp_path):
         spoil()
         with pytest.raises(UserError, match=rf"model\.pt {complaint}"):
             diffplay.load_policy(path)
+
+
+def test_averaged_weights_replace_the_last_ones():
+    weight, after = torch.nn.Linear(1, 1), []
+
+    def loss(rows):
+        after.append(weight.bias.item())
+        return weight.bias.sum()
+
+    training = Training(length=4, lr=1, decay=False, average=0.5)
+    run_phase(Phase("test", weight, loss, training), torch.arange(10), "fp32", "cpu")
+    # Adam moves it by -1 a step. The average runs -1, -1.5, -2.25, -3.125.
+    assert weight.bias.item() - after[0] == pytest.approx(-3.125, abs=1e-4)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from diffplay.evaluation.outcomes import save_outcomes
+from diffplay.evaluation.outcomes import rows_of, save_outcomes
 from diffplay.evaluation.scores import result, score
 from diffplay.evaluation.statistics import estimate, normalized, win_rate
 from diffplay.games import make_game
@@ -19,21 +19,13 @@ from diffplay.report.reading import read_outcomes
 
 
 def rows(game, method, opponent, *seeds, variant=""):
+    def columns(values):
+        return {"return": values, "score": values, "result": np.nan if game == "spread" else np.sign(values)}
+
     return [
-        (
-            1,
-            game,
-            method,
-            variant,
-            seed,
-            opponent,
-            episode,
-            value,
-            value,
-            np.nan if game == "spread" else np.sign(value),
-        )
+        row
         for seed, values in enumerate(seeds)
-        for episode, value in enumerate(values)
+        for row in rows_of(game, method, variant, seed, opponent, columns(values))
     ]
 
 

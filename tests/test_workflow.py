@@ -1,5 +1,6 @@
 """The real workflow, as a user runs it."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -47,6 +48,22 @@ def test_a_bad_config_stops_the_run_in_one_line(snakemake, folder):
     assert not (folder / "results").exists()
 
 
+@pytest.mark.parametrize(
+    ("config", "complaint"),
+    [
+        ("games=push", "needs one of these among the games: terran, zerg"),
+        ("methods=[bc,icq]", "needs hgcd among the methods"),
+        ("vaults=nowhere", "there is no OG-MARL vault at nowhere/zerg_5_vs_5.vlt"),
+        ("settings={replay: {seen: [5ma]}}", 'unknown zerg team "5ma"'),
+        ("backend=starcraft", "envs/smacv2.yaml"),
+    ],
+)
+def test_what_the_battles_lack_stops_the_run_before_any_job(snakemake, folder, config, complaint):
+    said = snakemake("results/hgcd_table1.csv", "--config", config, fails=True)
+    assert complaint in said.splitlines()[-1]
+    assert not (folder / "results/quick").exists()
+
+
 def test_jobs_are_held_within_the_machines_memory_whatever_the_cores(snakemake):
     said = snakemake("results/quick/push/experts.pt", "--cores", "64")
     limit, need = (int(re.search(pattern, said)[1]) for pattern in (r"Provided resources: \D*(\d+)", r"mem_mb=(\d+)"))
@@ -87,6 +104,10 @@ def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder):
     assert len(table) == (4 * 3 + 2) * 7
     assert table.score.notna().all()
     assert (folder / "paper_figures/fig4.pdf").read_bytes().startswith(b"%PDF")
+    assert len(pd.read_csv(folder / "results/hgcd_table1.csv")) == 2 * (2 + 6)
+    assert (folder / "paper_figures/hgcd_battle.gif").read_bytes().startswith(b"GIF")
+    for name in ("hgcd_table1.csv", "hgcd_table1.md", "hgcd_table1.tex", "hgcd_winrates.csv"):
+        assert "built-in simulator, not StarCraft II" in (folder / "results" / name).read_text(encoding="utf-8")
     assert "Nothing to be done" in snakemake("--dry-run")
 
     model = folder / "results/quick/push/ddgil/seed0/model.pt"
@@ -107,3 +128,31 @@ def test_the_real_games_evaluate_the_same_models(snakemake, folder):
     assert "pettingzoo back end" in (folder / "results/table1.md").read_text(encoding="utf-8")
     # Only the particle twins draw their starts differently.
     assert real[real.game != "push"].score.tolist() == fast[fast.game != "push"].score.tolist()
+
+
+@pytest.mark.slow
+def test_a_downloaded_vault_is_played_on_starcraft(snakemake, folder, server, starcraft, tmp_path):
+    archive = shutil.make_archive(tmp_path / "served", "zip", ROOT / "tests/data/smacv2/vaults", "terran_5_vs_5.vlt")
+    server.files["/terran.zip"], server.cuts = Path(archive).read_bytes(), [100_000]
+    (starcraft / "faults").write_text("crash")
+    changes = {
+        "vault_download": {"url": server.url + "/{game}.zip"},
+        "starcraft": {"python": str(starcraft / "python")},
+    }
+    options = [f"{key}={json.dumps(value)}" for key, value in changes.items()]
+    snakemake(
+        "results/hgcd_table1.csv",
+        "--config",
+        "games=terran",
+        "methods=[bc,hgcd]",
+        "vaults=download",
+        "backend=starcraft",
+        *options,
+    )
+    rates = pd.read_csv(folder / "results/hgcd_winrates.csv")
+    assert set(rates.method) == {"bc", "hgcd", "random", "replay"}
+    assert set(rates.set_up) == {"Played on: StarCraft II. Data: OG-MARL's Replay (StarCraft II)."}
+    assert {path.name for path in (folder / "results/quick").iterdir()} == {"terran-vault", "terran-vault-limited"}
+    outcomes = [pd.read_csv(path) for path in folder.glob("results/quick/**/starcraft/*.csv")]
+    assert sum(each.crashes.sum() for each in outcomes) >= 1
+    assert {len(each) % 40 for each in outcomes} == {0}

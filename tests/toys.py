@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from diffplay.games.base import ActionSpace, Agent, Game
+from diffplay.games.base import ActionSpace, Agent, Game, Team
 from diffplay.rollout import Policy
 
 
@@ -88,3 +88,44 @@ class Countdown(Game):
 class SayTheMove(Policy):
     def act(self, view):
         return (view.observation[:, 0] % 100).astype(int)
+
+
+class Relay(Game):
+    """A team of three, each with a cue. The reward is the share who act theirs out, and each then sees what it did."""
+
+    cooperative = True
+    team = Team(tuple("abc"), class_columns=(6, 7), sight_columns=(8, 9))
+
+    def __init__(self, length=4):
+        self.length, self.primary, self.agents = length, "a", dict.fromkeys("abc", Agent(ActionSpace(3), "runner"))
+
+    def reset(self, copies, rng):
+        self.rng, self.steps, self.terminated = rng, 0, np.zeros(copies, bool)
+        self.cues, self.last = rng.integers(3, size=(copies, 3)), np.zeros((copies, 3, 3))
+
+    def acting(self, agent):
+        return np.full(len(self.terminated), self.steps < self.length)
+
+    def observe(self, agent, rows):
+        slot = "abc".index(agent)
+        flags = np.tile([slot == 0, slot > 0, 1, 1], (len(rows), 1))
+        return np.column_stack([np.eye(3)[self.cues[rows, slot]], self.last[rows, slot], flags]).astype(np.float32)
+
+    def step(self, actions):
+        played = np.column_stack(list(actions.values()))
+        self.steps, self.last = self.steps + 1, np.eye(3)[played]
+        return dict.fromkeys("abc", (played == self.cues).mean(1))
+
+
+class RelayCaptain(Policy):
+    """Relay's expert. At a share of the steps, the whole team does the next action along instead."""
+
+    def __init__(self, wrong=0.0):
+        self.wrong = wrong
+
+    def act(self, view):
+        raise NotImplementedError
+
+    def act_together(self, views):
+        slip = views[0].rng.random(len(views[0].rows)) < self.wrong
+        return [(view.observation[:, :3].argmax(1) + slip) % 3 for view in views]

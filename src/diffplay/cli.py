@@ -34,6 +34,14 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "trainer": {"help": "such as ppo"},
     "method": {"help": "such as ddgil"},
     "experts": {"type": Path, "help": "a file written by `experts`"},
+    "source": {"type": Path, "help": "a file written by `experts`, or the .vlt folder of an OG-MARL vault"},
+    "split": {"choices": ["full", "limited"], "default": "full", "help": "all teams, or only the seen ones"},
+    "url": {"help": "the address of a zip archive"},
+    "sha256": {"default": "", "help": "the archive's, if it is known"},
+    "team": {"help": "such as 2ma_2mr_1md"},
+    "episode": {"type": Path, "help": "a file written by `watch`"},
+    "replays": {"type": Path, "nargs": "+", "help": "the .csv files written by `replay`"},
+    "rules": {"type": json_object, "default": {}, "help": "the game's own settings, as JSON"},
     "demos": {"type": Path, "help": "a file written by `demos`"},
     "encoder": {"type": Path, "help": "a file written by `encoder`"},
     "model": {"type": Path, "help": "a file written by `train`"},
@@ -51,18 +59,26 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "note": {"default": "", "help": "a sentence on the set-up, printed under the output"},
     "out": {"type": Path, "help": "the file to write"},
 }
-PLAY = "episodes seed tuning backend device"
-COMMANDS = {  # name: the module whose `run` it calls, the options that it passes, and what it does
-    "experts": ("stages.experts", "game trainer settings device", "train a game's experts and rank them"),
+PLAY = "experts? opponents episodes seed tuning backend rules device"
+COMMANDS = {  # name: the module whose `run` it calls, its options (with ? if one may be absent), and what it does
+    "experts": ("stages.experts", "game trainer settings rules device", "train a game's experts and rank them"),
     "ladder": ("stages.ladder", "experts episodes backend device", "measure the experts' strength"),
     "demos": ("stages.demos", "experts episodes seed device", "record the expert's play"),
+    "download": ("stages.download", "url sha256", "fetch an archive, and unpack the folder named by --out"),
+    "replay": ("stages.replay", "game source split episodes settings device", "filter a battle's demonstrations"),
     "encoder": ("stages.encoder", "demos settings device", "fit the encoder that a game's methods share"),
     "train": ("stages.train", "method demos encoder settings seed device", "train one method"),
-    "evaluate": ("stages.evaluate", f"model experts opponents variants {PLAY}", "play a model against the experts"),
-    "anchors": ("stages.anchors", f"experts opponents {PLAY}", "play the expert and random play likewise"),
+    "evaluate": ("stages.evaluate", f"model variants {PLAY}", "play a model against the experts"),
+    "anchors": ("stages.anchors", f"game {PLAY}", "play the expert and random play likewise"),
+    "watch": ("stages.watch", "model team settings seed backend rules device", "record one battle of a model"),
     "experts-table": ("report.experts", "ladders scale", "write the table of the experts' strength"),
     "table1": ("report.table1", "outcomes ladders scale note", "write DDGIL's Table 1 as .csv, .md and .tex"),
     "fig4": ("report.fig4", "outcomes ladders scale note", "draw DDGIL's Figure 4 as .pdf and .png"),
+    "hgcd-table1": ("report.hgcd_table1", "outcomes replays scale", "write HGCD's Table 1 as .csv, .md and .tex"),
+    "hgcd-winrates": ("report.hgcd_winrates", "outcomes replays scale", "write the win rates behind that table"),
+    "hgcd-winrates-figure": ("report.hgcd_bars", "outcomes replays scale", "draw those win rates"),
+    "hgcd-fig1": ("report.hgcd_fig1", "", "draw HGCD's architecture"),
+    "battle": ("report.battle", "episode scale", "animate a recorded battle as a .gif"),
 }
 
 
@@ -71,8 +87,10 @@ def main(argv: list[str] | None = None) -> None:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (_, options, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        for option in [*options.split(), "out"]:
-            command.add_argument(f"--{option}", required="default" not in OPTIONS[option], **OPTIONS[option])
+        for word in [*options.split(), "out"]:
+            option = OPTIONS[word.removesuffix("?")]
+            required = "default" not in option and not word.endswith("?")
+            command.add_argument(f"--{word.removesuffix('?')}", required=required, **option)
     arguments = vars(parser.parse_args(argv))
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("diffplay").setLevel(logging.INFO)

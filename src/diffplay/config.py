@@ -1,5 +1,6 @@
 """The user's config, laid over a scale and checked whole before any job. docs/configuration.md describes it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,8 +11,8 @@ from pydantic import BeforeValidator, Field
 from diffplay.errors import UserError, require_known
 from diffplay.experts import TRAINERS, trainer_module
 from diffplay.games import GAMES, Backend
-from diffplay.methods import METHODS, method_module
-from diffplay.settings import Checked, checked
+from diffplay.methods import METHODS, VARIANTS, base_name, method_module
+from diffplay.settings import Checked, Launch, checked
 from diffplay.source import settings_class
 
 
@@ -32,9 +33,16 @@ EpisodeCount = Annotated[int, Field(ge=2, le=100_000)]
 GAMES_AND_FAMILIES = list(dict.fromkeys([*(entry.family for entry in GAMES.values()), *GAMES]))
 MODULES = {  # whatever has settings
     "encoder": "diffplay.encoder",
+    "battle": "diffplay.games.battle",
+    "replay": "diffplay.data.replay",
     **{name: f"diffplay.experts.{name}" for name in TRAINERS},
     **{name: method_module(name) for name in METHODS},
 }
+
+
+class Download(Checked):
+    url: str  # of a zip archive; {game} stands for the game's name
+    sha256: dict[str, str] = Field(default_factory=dict)  # by game, where it is known
 
 
 class Selection(Checked):
@@ -45,6 +53,9 @@ class Selection(Checked):
     methods: Names
     backend: Annotated[Backend, AnyCase]
     device: Annotated[Literal["cpu", "cuda", "auto"], AnyCase]
+    vaults: str | None = None  # a folder of OG-MARL's vaults, or "download"; none means our own replay
+    vault_download: Download
+    starcraft: Launch = Launch()
 
 
 class Sizes(Checked):
@@ -64,7 +75,24 @@ class Sizes(Checked):
 class Config:
     selection: Selection
     sizes: dict[str, Sizes]  # by game, with all settings filled in
-    folders: dict[str, str]  # by game: its name, with a suffix if the expert is not the scale's
+    folders: dict[str, str]  # by game: its name, with a suffix if its data is not the scale's expert's
+
+    def games(self, seats: str) -> list[str]:
+        """The selected games in which a method plays "one" agent, or a "team"."""
+        return [game for game in self.selection.games if GAMES[game].seats == seats]
+
+    def methods(self, seats: str) -> list[str]:
+        """The selected methods that can play those games. MADiff is two models."""
+        names = [
+            name
+            for method in self.selection.methods
+            for name in ([method, "madiff-d"] if method == "madiff" else [method])
+        ]
+        return [name for name in dict.fromkeys(names) if seats in settings_class(method_module(name)).seats]
+
+    def backend(self, game: str) -> str:
+        """The selected back end, if the game has it."""
+        return self.selection.backend if self.selection.backend == GAMES[game].real else "builtin"
 
 
 def merged(*layers: Any) -> Any:
@@ -93,14 +121,21 @@ def layers_for(game: str, source: dict[str, Any]) -> list[dict[str, Any]]:
 
 def sizes_for(game: str, *sources: dict[str, Any]) -> Sizes:
     sizes = checked(Sizes, merged(*(layer for source in sources for layer in layers_for(game, source))))
-    for name in sizes.settings:
-        require_known("key in settings:", name, MODULES)
-    settings = {}
-    for name, module in MODULES.items():
-        schema = settings_class(module)
-        given = merged(schema().model_dump(), sizes.settings.get(name, {}))
+    settings: dict[str, Any] = {}
+    for name in dict.fromkeys([*MODULES, *VARIANTS, *sizes.settings]):
+        base = base_name(name) if re.fullmatch(r"[a-z_]+-[a-z0-9.]+", name) and base_name(name) in METHODS else name
+        require_known("key in settings:", base, MODULES)
+        schema = settings_class(MODULES[base])
+        given = merged(settings.get(base, schema().model_dump()), VARIANTS.get(name, {}), sizes.settings.get(name, {}))
         settings[name] = checked(schema, given, f"settings.{name}").model_dump()
     return sizes.model_copy(update={"settings": settings})
+
+
+def folder_of(game: str, sizes: Sizes, scale: dict[str, Any], selection: Selection) -> str:
+    if selection.vaults and GAMES[game].family == "battle":
+        uid = sizes.settings["replay"]["uid"]
+        return f"{game}-vault" if uid == "Replay" else f"{game}-vault-{uid}"
+    return game if sizes.expert == merged(*layers_for(game, scale))["expert"] else f"{game}-{sizes.expert}"
 
 
 def load_config(user: dict[str, Any], scales: Path) -> Config:
@@ -110,11 +145,10 @@ def load_config(user: dict[str, Any], scales: Path) -> Config:
     require_known("scale", selection.scale, sorted(path.stem for path in scales.glob("*.yaml")))
     for game in selection.games:
         require_known("game", game, GAMES)
-    for method in selection.methods:
-        require_known("method", method, METHODS)
     scale = yaml.safe_load((scales / f"{selection.scale}.yaml").read_bytes())
     sizes = {game: sizes_for(game, scale, user) for game in GAMES}
     for game in selection.games:
         trainer_module(game, sizes[game].expert)
-    usual = {game: merged(*layers_for(game, scale))["expert"] == sizes[game].expert for game in GAMES}
-    return Config(selection, sizes, {game: game if usual[game] else f"{game}-{sizes[game].expert}" for game in GAMES})
+        for method in selection.methods:
+            require_known("method", method, [name for name in sizes[game].settings if base_name(name) in METHODS])
+    return Config(selection, sizes, {game: folder_of(game, sizes[game], scale, selection) for game in GAMES})

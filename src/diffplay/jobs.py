@@ -4,16 +4,19 @@ import hashlib
 import shlex
 import sys
 from pathlib import Path
+from typing import Any
 
-from diffplay.config import Config, Sizes
+from diffplay.config import Config
 from diffplay.games import GAMES
 from diffplay.games.base import Game
+from diffplay.methods import base_name
 from diffplay.source import ROOT
 
 # Left alone, glibc returns each large tensor's memory to the kernel and faults it in again for the next.
 KEEP_MEMORY = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=268435456"
 # torch keeps a compiled kernel for each batch size, and a batch shrinks as its episodes end: up to a gigabyte in all.
 FEW_KERNELS = "ONEDNN_PRIMITIVE_CACHE_CAPACITY=128 LRU_CACHE_CAPACITY=128"
+VAULT_EPISODES = 24_000  # in the larger of OG-MARL's two replays
 STAND_INS = {"ppo": "PPO", "atari_script": "scripts that read the emulator's memory"}
 PAPERS_EXPERT = {"mpe": "maddpg", "connect4": "dqn", "holdem": "nfsp", "atari": "ppo"}
 
@@ -25,14 +28,28 @@ def shell_prefix(in_conda: bool) -> str:
     return f"set -euo pipefail; diffplay() ( {call} ); ".replace("{", "{{").replace("}", "}}")  # Snakemake formats it
 
 
-def memory_mb(stage: str, game: str, sizes: Sizes, method: str | None) -> int:
-    """A job's peak, with room to spare. What grows is frames, and DD's activations along its horizon."""
-    need = 1000.0
+def as_arguments(options: dict[str, Any]) -> list[str]:
+    """A command's words for these options. One with no value is left out."""
+    given = {name: [values] if isinstance(values, str) else values for name, values in options.items() if values}
+    return [str(word) for name, values in given.items() for word in (f"--{name}", *values)]
+
+
+def memory_mb(stage: str, config: Config, game: str, method: str | None) -> int:
+    """A job's peak, with room to spare. What grows is frames, battles, and a planner's activations."""
+    need, sizes = 1000.0, config.sizes[game]
+    if GAMES[game].family == "battle":
+        replayed = VAULT_EPISODES if config.selection.vaults else sizes.demos
+        need += 500 + (
+            0.3 * replayed * sizes.settings["replay"]["keep"] if stage in ("replay", "encoder", "train") else 0
+        )
+        if method and "levels" in (planner := sizes.settings[method]):
+            need += 1e-4 * (planner["width"] * planner["levels"][-1]) ** 2 * planner["blocks"] * 20
+        need += 2000 if config.selection.backend == "starcraft" and stage in ("evaluate", "anchors", "watch") else 0
     if GAMES[game].family == "atari":
         need += 500 + (2.0 * sizes.demos if stage in ("demos", "encoder", "train") else 0)
         need += 60 * sizes.settings["ppo"]["copies"] if stage == "experts" and sizes.expert == "ppo" else 0
-    if method == "dd":
-        dd = sizes.settings["dd"]
+    if method and base_name(method) == "dd":
+        dd = sizes.settings[method]
         rows = dd["train"]["batch"] * dd["depth"] if stage == "train" else min(sizes.episodes, Game.max_copies)
         need += 1e-4 * rows * dd["horizon"] * dd["width"]
     return round(need)
@@ -46,11 +63,11 @@ def minutes(scale: str) -> int:
 def set_up_note(config: Config) -> str:
     """Names what stands in for the paper's set-up."""
     games: dict[str, list[str]] = {}
-    for game in config.selection.games:
+    for game in config.games("one"):
         if (expert := config.sizes[game].expert) != PAPERS_EXPERT[GAMES[game].family]:
             games.setdefault(STAND_INS.get(expert, expert), []).append(GAMES[game].title)
     stand_ins = "; ".join(f"{expert} on {', '.join(titles)}" for expert, titles in games.items())
-    played = f"Played on the {config.selection.backend} back end, against our own opponents"
+    played = f"Played on the {config.backend('push')} back end, against our own opponents"
     return f"{played}. In place of the paper's experts: {stand_ins}." if games else f"{played}."
 
 

@@ -1,5 +1,6 @@
 """A trained method with all that it needs to play: fitting it, its file, and its two faces as a policy."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
@@ -11,14 +12,15 @@ import torch
 from diffplay import torch_files
 from diffplay.data.domain import Domain
 from diffplay.data.episodes import Episodes
+from diffplay.data.graph import Graph
 from diffplay.data.transitions import Transitions
 from diffplay.devices import mixed_precision
 from diffplay.encoder import Encoder
 from diffplay.errors import UserError
-from diffplay.games.base import ActionSpace
+from diffplay.games.base import ActionSpace, Team
 from diffplay.games.pettingzoo import split_observation
-from diffplay.methods import method_module
-from diffplay.methods.base import Method
+from diffplay.methods import VARIANTS, method_module
+from diffplay.methods.base import Method, Moment
 from diffplay.rollout import Policy, View
 from diffplay.seeding import draw_seed
 from diffplay.settings import checked
@@ -31,12 +33,14 @@ def build_method(name: str, settings: dict[str, Any], domain: Domain) -> Method:
     module = import_module(method_module(name))
     defined = [item for item in vars(module).values() if isinstance(item, type) and item.__module__ == module.__name__]
     (method,) = (item for item in defined if issubclass(item, Method))
-    return method(checked(module.Settings, settings, name), domain)
+    if ("team" if domain.team else "one") not in module.Settings.seats:
+        raise UserError(f"{name} cannot play {'a team' if domain.team else 'one agent alone'}")
+    return method(checked(module.Settings, VARIANTS.get(name, {}) | settings, name), domain)
 
 
 class Model(Policy):
     def __init__(self, about: dict[str, Any], method: Method, encoder: Encoder, device: str) -> None:
-        self.about = about  # game, primary, method and seed
+        self.about = about  # game, primary, method, seed, and the demonstrations' rules and origin
         self.method, self.encoder, self.device = method.to(device).eval(), encoder.to(device), device
         self.method.requires_grad_(True)  # autocast keeps its converted copies only of such weights
 
@@ -50,13 +54,17 @@ class Model(Policy):
             for phase in method.phases():
                 run_phase(phase, data, method.settings.precision, device)
         about = {"game": demos.game, "primary": demos.primary, "method": name, "seed": seed}
+        about |= {"rules": demos.rules, "origin": demos.origin}
         return cls(about, method, encoder, device)
 
     def save(self, path: Path) -> None:
+        domain = self.method.domain
         contents = {
             "about": self.about,
             "settings": self.method.settings.model_dump(),
-            "spaces": [asdict(code.space) for code in self.method.domain.actions],
+            "spaces": [asdict(code.space) for code in domain.actions],
+            "team": domain.team and asdict(domain.team),
+            "world": domain.world,
             "weights": self.method.state_dict(),
             "encoder": self.encoder.to_plain(),
         }
@@ -68,7 +76,8 @@ class Model(Policy):
         saved = torch_files.load(path, "model")
         with seeded(0):  # building networks draws weights, which must not disturb the caller's generator
             encoder = Encoder.from_plain(saved["encoder"])
-            domain = Domain(encoder.size, [ActionSpace.from_plain(space) for space in saved["spaces"]])
+            spaces = [ActionSpace.from_plain(space) for space in saved["spaces"]]
+            domain = Domain(encoder.size, spaces, Team.from_plain(saved.get("team")), saved.get("world", 0))
             method = build_method(saved["about"]["method"], saved["settings"] | (changes or {}), domain)
         try:
             method.load_state_dict(saved["weights"])
@@ -77,17 +86,38 @@ class Model(Policy):
         return cls(saved["about"], method, encoder, device)
 
     def reset(self, copies: int) -> None:
-        self.states = torch.zeros(copies, self.method.history, self.encoder.size, device=self.device)
+        domain, device = self.method.domain, self.device
+        agents = [domain.names] if domain.team else []
+        self.states = torch.zeros(copies, self.method.history, *agents, domain.state.size, device=device)
+        self.memory = torch.zeros(copies, *agents, self.method.memory, device=device)
+        self.age, self.earned = np.zeros(copies, np.int64), np.zeros(copies, np.float32)
         self.method.prepare()
 
-    @torch.no_grad()
     def act(self, view: View) -> np.ndarray:
-        rows = torch.from_numpy(view.rows).to(self.device)
-        states = self.states[rows] = torch.cat([self.states[rows, 1:], self.encoder(view.observation)[:, None]], 1)
-        generator = torch.Generator(self.device).manual_seed(draw_seed(view.rng))
-        with mixed_precision(self.method.settings.precision if len(rows) >= FEW_ROWS else "fp32", self.device):
-            code = self.method.act(states, generator)
-        return self.method.domain.action.decode(code, view.legal)
+        return self.act_together([view])[0]
+
+    @torch.no_grad()
+    def act_together(self, views: list[View]) -> list[np.ndarray]:
+        first, domain, device = views[0], self.method.domain, self.device
+        if len(views) != max(1, domain.names):
+            raise UserError(f"this model plays {max(1, domain.names)} of the agents, and was given {len(views)}")
+        states = [domain.named(self.encoder(view.observation), slot) for slot, view in enumerate(views)]
+        rows, age, reward = (
+            torch.from_numpy(values).to(device)
+            for values in (first.rows, self.age[first.rows], np.float32(first.earned) - self.earned[first.rows])
+        )
+        state = torch.stack(states, 1) if domain.team else states[0]
+        graph = Graph.read(domain.team, [view.observation for view in views], device) if domain.team else None
+        now = Moment(torch.cat([self.states[rows, 1:], state[:, None]], 1), age, reward, self.memory[rows], graph)
+
+        generator = torch.Generator(device).manual_seed(draw_seed(first.rng))
+        few = len(rows) * len(views) < FEW_ROWS
+        with mixed_precision("fp32" if few else self.method.settings.precision, device):
+            codes = self.method.act(now, generator).view(len(rows), len(views), -1)
+        self.states[rows], self.memory[rows] = now.states, now.memory
+        self.age[first.rows] += 1
+        self.earned[first.rows] = first.earned
+        return [domain.action.decode(codes[:, slot], view.legal) for slot, view in enumerate(views)]
 
 
 class SoloPolicy:
@@ -99,17 +129,32 @@ class SoloPolicy:
 
     def reset(self) -> None:
         self.model.reset(1)
+        self.earned = 0.0
 
-    def __call__(self, observation: Any) -> Any:
+    def __call__(self, observation: Any, reward: float = 0.0) -> Any:
+        """A team's model takes and returns a dictionary by agent. `reward` is the last step's, which planners need."""
+        team = self.model.method.domain.team
+        if team and not (isinstance(observation, Mapping) and set(team.members) <= set(observation)):
+            raise UserError(f"this model plays a team: give it a dictionary with the keys {', '.join(team.members)}")
+        given = (
+            {agent: observation[agent] for agent in team.members}
+            if team
+            else {self.model.about["primary"]: observation}
+        )
+        self.earned += reward
+        views = [self._view(agent, seen) for agent, seen in given.items()]
+        actions = [action[0] if action.ndim > 1 else int(action[0]) for action in self.model.act_together(views)]
+        return dict(zip(given, actions, strict=True)) if team else actions[0]
+
+    def _view(self, agent: str, observation: Any) -> View:
         seen, legal = split_observation(observation)
-        about, shape = self.model.about, self.model.encoder.shape
+        shape = self.model.encoder.shape
         if seen.shape != shape:
-            whose = f"{about['primary']} in {about['game']}"
+            whose = f"{agent} in {self.model.about['game']}"
             raise UserError(f"this model plays {whose}, whose observations have shape {shape}, not {seen.shape}")
         if not np.isfinite(seen).all():
             raise UserError("the observation holds a NaN or an infinity")
         if legal is not None and not legal.any():
             raise UserError("the observation's action_mask allows no action: is it this agent's turn?")
         space, mask = self.model.method.domain.action.space, None if legal is None else legal[None]
-        action = self.model.act(View(about["primary"], space, np.arange(1), seen[None].copy(), mask, self.rng))[0]
-        return action if space.low else int(action)
+        return View(agent, space, np.arange(1), seen[None].copy(), mask, self.rng, self.earned)

@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from diffplay.data.episodes import Episodes
+from diffplay.data.episodes import Episodes, joined
 from diffplay.data.recorder import Recorder
-from diffplay.games.base import ActionSpace, Game, PerAgent, best_legal
+from diffplay.games.base import ActionSpace, Game, PerAgent, Restarted, best_legal
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class View:
     observation: np.ndarray  # [rows, ...]
     legal: np.ndarray | None  # [rows, choices]
     rng: np.random.Generator  # this agent's own stream, so that one policy's draws never shift another's
+    earned: np.ndarray | float = 0.0  # [rows] its return so far
 
     def best_legal(self, preference: np.ndarray) -> np.ndarray:
         return best_legal(preference, self.legal)
@@ -65,27 +67,43 @@ class ConstantPolicy(RandomPolicy):
         return view.space.join(view.best_legal(preference), view.space.split(view.random_actions())[1])
 
 
+class Played(NamedTuple):
+    returns: PerAgent  # [episodes] each
+    facts: dict[str, np.ndarray]  # from `Game.facts`
+
+
 def versus(game: Game, primary: Policy, others: Policy) -> dict[str, Policy]:
-    return {agent: primary if agent == game.primary else others for agent in game.agents}
+    return {agent: primary if agent in game.imitated else others for agent in game.agents}
 
 
 def play(
-    game: Game, players: Mapping[str, Policy], episodes: int, rng: np.random.Generator, recorder: Recorder | None = None
-) -> PerAgent:
-    """Play whole episodes, as many at once as the game allows, and return each agent's returns [episodes]."""
+    game: Game,
+    players: Mapping[str, Policy],
+    episodes: int | np.ndarray,
+    rng: np.random.Generator,
+    recorder: Recorder | None = None,
+) -> Played:
+    """Play whole episodes, as many at once as the game allows. `episodes` is their number, or the scenario of each."""
     game_rng, *agent_rngs = rng.spawn(1 + len(game.agents))
     rngs = dict(zip(game.agents, agent_rngs, strict=True))
-    batches = []
-    for start in range(0, episodes, game.max_copies):
-        game.reset(min(game.max_copies, episodes - start), game_rng)
-        batches.append(_play_batch(game, players, rngs, recorder))
-    return {agent: np.concatenate([batch[agent] for batch in batches]) for agent in game.agents}
+    returns: list[PerAgent] = []
+    facts: list[dict[str, np.ndarray]] = []
+    for start in range(0, len(episodes) if isinstance(episodes, np.ndarray) else episodes, game.max_copies):
+        if isinstance(episodes, np.ndarray):
+            game.reset_to(episodes[start : start + game.max_copies], game_rng)
+        else:
+            game.reset(min(game.max_copies, episodes - start), game_rng)
+        while len(returns) == len(facts):  # until the batch is played through
+            with suppress(Restarted):
+                returns.append(_play_batch(game, players, rngs, recorder))
+        facts.append(game.facts())
+    return Played(joined(returns), joined(facts))
 
 
-def record(game: Game, players: Mapping[str, Policy], episodes: int, rng: np.random.Generator) -> Episodes:
+def record(game: Game, players: Mapping[str, Policy], episodes: int | np.ndarray, rng: np.random.Generator) -> Episodes:
     recorder = Recorder(game)
-    play(game, players, episodes, rng, recorder)
-    return recorder.episodes()
+    facts = play(game, players, episodes, rng, recorder).facts
+    return Episodes(recorder.tracks(), game.primary, game.name, team=game.team, facts=facts)
 
 
 def _play_batch(
@@ -93,9 +111,11 @@ def _play_batch(
 ) -> PerAgent:
     copies, step = len(game.terminated), 0
     returns = {agent: np.zeros(copies) for agent in game.agents}
-    for policy in players.values():
+    for policy in dict.fromkeys(players.values()):
         policy.reset(copies)
-    while turns := _turns(game, players, rngs):
+    if recorder:
+        recorder.start_batch()
+    while turns := _turns(game, players, rngs, returns):
         actions = {name: agent.actions.zeros(copies) for name, agent in game.agents.items()}
         for policy, views in turns.items():
             for view, chosen in zip(views, policy.act_together(views), strict=True):
@@ -113,14 +133,15 @@ def _play_batch(
     return returns
 
 
-def _turns(game: Game, players: Mapping[str, Policy], rngs: dict[str, np.random.Generator]) -> dict[Policy, list[View]]:
+def _turns(
+    game: Game, players: Mapping[str, Policy], rngs: dict[str, np.random.Generator], returns: PerAgent
+) -> dict[Policy, list[View]]:
     turns: dict[Policy, list[View]] = {}
     for name, agent in game.agents.items():
         policy, rows = players[name], np.flatnonzero(game.acting(name))
         if len(rows):
-            view = View(
-                name, agent.actions, rows, getattr(game, policy.sense)(name, rows), game.legal(name, rows), rngs[name]
-            )
+            seen, legal = getattr(game, policy.sense)(name, rows), game.legal(name, rows)
+            view = View(name, agent.actions, rows, seen, legal, rngs[name], returns[name][rows])
             turns.setdefault(policy, []).append(view)
     return turns
 

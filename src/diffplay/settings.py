@@ -1,8 +1,8 @@
 """The settings that several parts share. A method's or an expert's own are the `Settings` class in its module."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from diffplay.errors import UserError, require_known
 
@@ -11,6 +11,7 @@ Whole = Annotated[int, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Sequence = Annotated[int, Field(ge=2)]  # steps that a recurrent network is trained through
 Checkpoints = Annotated[int, Field(ge=3)]  # one for each rung of the ladder, at least
 Width = Annotated[int, Field(gt=0, multiple_of=32)]  # so that it splits among attention heads and U-Net levels
 
@@ -36,7 +37,8 @@ def checked(schema: type[Schema], values: Any, where: str = "") -> Schema:
             require_known(f"key in {'.'.join(path)}:" if path else "key", key, holder.model_fields)
             path.append(key)
             holder = holder.model_fields[key].annotation
-        raise UserError(f"{'.'.join(path)}: {fault['msg']}, got {fault['input']!r}") from None
+        said = fault["ctx"]["error"] if fault["type"] == "value_error" else f"{fault['msg']}, got {fault['input']!r}"
+        raise UserError(f"{'.'.join(path)}: {said}") from None
 
 
 class Training(Checked):
@@ -47,14 +49,57 @@ class Training(Checked):
     batch: Count = 256
     lr: Positive = 2e-3  # Adam's learning rate, at its peak
     decay: bool = True  # warm up, then fall to zero along a cosine; false keeps the rate constant
+    average: Annotated[float, Field(ge=0, lt=1)] = 0  # keep a moving average of the weights, with this decay a step
 
 
 class NetworkSettings(Checked):
     """What every method, and the autoencoder, has."""
 
+    seats: ClassVar[tuple[str, ...]] = ("one",)  # whether a method can play one agent, a "team", or both
     width: Width = 256  # hidden units
     train: Training = Training()
     precision: Literal["auto", "fp32"] = "auto"  # auto multiplies in bfloat16 where the processor does so natively
+
+
+class PlannerSettings(NetworkSettings):
+    """What MADiff and HGCD share. The defaults are MADiff's."""
+
+    seats = ("team",)
+    execution: Literal["centralised", "decentralised"] = "centralised"
+    width: Width = 128  # of the U-Net's first level, and of each embedding
+    levels: Annotated[tuple[Count, ...], Field(min_length=2)] = (1, 4, 8)  # each level's multiple of that width
+    blocks: Count = 2  # residual blocks at a level
+    reach: Count = 2  # rows that a convolution sees to each side
+    past: Whole = 20  # observations in the window before the current one
+    horizon: Count = 3  # and after it
+    predict: Literal["noise", "clean"] = "noise"
+    change: Positive = 0.4  # for "clean": the usual size of a feature's change, in standard deviations
+    denoising_steps: Count = 200
+    sampling_steps: Count = 15  # of those, visited by DDIM
+    temperature: Weight = 0.5  # the size of the noise that sampling starts from
+    condition_dropout: Share = 0.25
+    guidance: Weight = 1.2  # ω in HGCD's Eq 1
+    discount: Annotated[float, Field(gt=0, le=1)] = 0.99
+    return_scale: Positive = 20  # the condition is the discounted return over this
+    target_return: float = 1.0  # the condition at an episode's start
+    inverse_width: Width = 256
+    train_inverse: Training = Training()  # the inverse dynamics; `train` is the planner's
+
+    @model_validator(mode="after")
+    def parts_fit(self) -> "PlannerSettings":
+        window, halved = self.past + 1 + self.horizon, 2 ** (len(self.levels) - 1)
+        if window % halved:
+            raise ValueError(f"past + 1 + horizon is {window}, and these levels need a multiple of {halved}")
+        if self.sampling_steps > self.denoising_steps:
+            raise ValueError("sampling_steps cannot exceed denoising_steps")
+        return self
+
+
+class Launch(Checked):
+    """How to run StarCraft II."""
+
+    python: str = "python3.10"  # an interpreter that has smacv2
+    deadline: Positive = 180  # seconds allowed for one start or step
 
 
 class ExpertSettings(Checked):

@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from diffplay.settings import Checked
-
 ROOT = Path(__file__).parent.parent
 LIGHT_MODULES = ("typing", "pydantic", "diffplay.settings")
 
@@ -56,7 +54,7 @@ def digest(*modules: str) -> str:
 
 
 @cache
-def settings_class(module: str) -> type[Checked]:
+def settings_class(module: str) -> Any:
     """A module's `Settings`, defined on its own. It may use only what the module imports from LIGHT_MODULES."""
     tree = syntax(module)
     assert tree is not None, module

@@ -47,6 +47,8 @@ def run_phase(phase: Phase, data: Any, precision: str, device: str) -> None:
     steps = training.length * (math.ceil(len(data) / training.batch) if training.unit == "epochs" else 1)
     phase.network.requires_grad_(True)
     optimiser = torch.optim.Adam(phase.network.parameters(), training.lr, fused=True)
+    weights = [weight.detach() for weight in phase.network.parameters()]
+    averages = [weight.clone() for weight in weights] if training.average else weights
     autocast = mixed_precision(precision, device)
     total, reported = torch.zeros((), device=device), 0
     for step, rows in zip(range(1, steps + 1), batches(len(data), training.batch, device), strict=False):
@@ -58,6 +60,8 @@ def run_phase(phase: Phase, data: Any, precision: str, device: str) -> None:
         loss.backward()
         optimiser.step()
         optimiser.zero_grad()
+        if training.average:  # a plain mean until that spans more steps than the decay does
+            torch._foreach_lerp_(averages, weights, max(1 - training.average, 1 / step))
         total += loss.detach()
         if step == steps or step % math.ceil(steps / REPORTS) == 0:
             mean = total.item() / (step - reported)
@@ -65,4 +69,5 @@ def run_phase(phase: Phase, data: Any, precision: str, device: str) -> None:
                 raise UserError(f"the {phase.name} loss is {mean} by step {step}: is lr={training.lr} too high?")
             log.info("%s: step %d of %d, loss %.4g", phase.name, step, steps, mean)
             total, reported = torch.zeros_like(total), step
+    torch._foreach_copy_(weights, averages)
     phase.network.requires_grad_(False)  # a later phase may use it, and needs no gradients of its weights

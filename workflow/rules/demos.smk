@@ -2,11 +2,13 @@ rule demos:
     input:
         experts=rules.experts.output,
     output:
-        "<game>/demos.h5",
+        "<scale>/{folder}/demos.h5",
     log:
-        "<game>/logs/demos.log",
+        "<scale>/{folder}/logs/demos.log",
     benchmark:
-        "<game>/logs/demos.tsv"
+        "<scale>/{folder}/logs/demos.tsv"
+    wildcard_constraints:
+        folder=folders_of("one"),
     priority: 2
     conda:
         "../../envs/demos.yaml"

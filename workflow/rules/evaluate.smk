@@ -8,37 +8,38 @@ GUIDANCE = [  # Figure 4
 rule evaluate:
     input:
         model=rules.train.output,
-        experts=rules.experts.output,
+        experts=opposing_experts,
     output:
-        "<model>/{backend}/outcomes.csv",
+        "<scale>/{folder}/{method}/seed{seed}/{backend}/outcomes.csv",
     log:
-        "<model>/logs/evaluate-{backend}.log",
+        "<scale>/{folder}/{method}/seed{seed}/logs/evaluate-{backend}.log",
     benchmark:
-        "<model>/logs/evaluate-{backend}.tsv"
+        "<scale>/{folder}/{method}/seed{seed}/logs/evaluate-{backend}.tsv"
     conda:
         "../../envs/evaluate.yaml"
     resources:
         **needs("evaluate"),
+        rules=launch,
     params:
-        opponents=opponents,
-        variants=lambda w: ["{}"],
+        experts=experts_option(),
+        variants=ways_to_play,
         episodes=lambda w: sizes(w).episodes,
         code=code("stages.evaluate", game_code, expert_code, method_code),
     shell:
-        "diffplay evaluate --model {input.model:q} --experts {input.experts:q} --opponents {params.opponents}"
-        " --variants {params.variants:q} --episodes {params.episodes} --seed {wildcards.seed}"
-        " --backend {wildcards.backend} --device {resources.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay evaluate --model {input.model:q} {params.experts:q} --variants {params.variants:q}"
+        " --episodes {params.episodes} --seed {wildcards.seed} --backend {wildcards.backend}"
+        " --rules {resources.rules:q} --device {resources.device} --out {output:q} > {log:q} 2>&1"
 
 
 use rule evaluate as guidance with:
     output:
-        "<model>/{backend}/guidance.csv",
+        "<scale>/{folder}/{method}/seed{seed}/{backend}/guidance.csv",
     log:
-        "<model>/logs/guidance-{backend}.log",
+        "<scale>/{folder}/{method}/seed{seed}/logs/guidance-{backend}.log",
     benchmark:
-        "<model>/logs/guidance-{backend}.tsv"
+        "<scale>/{folder}/{method}/seed{seed}/logs/guidance-{backend}.tsv"
     params:
-        opponents=["expert"],
+        experts=experts_option("expert"),
         variants=lambda w: [json.dumps(variant) for variant in GUIDANCE],
         episodes=lambda w: sizes(w).ablation_episodes,
         code=code("stages.evaluate", game_code, expert_code, method_code),
@@ -46,21 +47,24 @@ use rule evaluate as guidance with:
 
 rule anchors:
     input:
-        experts=rules.experts.output,
+        experts=own_experts,
     output:
-        "<game>/{backend}/anchors-seed{seed}.csv",
+        "<scale>/{folder}/{backend}/anchors-seed{seed}.csv",
     log:
-        "<game>/logs/anchors-seed{seed}-{backend}.log",
+        "<scale>/{folder}/logs/anchors-seed{seed}-{backend}.log",
     benchmark:
-        "<game>/logs/anchors-seed{seed}-{backend}.tsv"
+        "<scale>/{folder}/logs/anchors-seed{seed}-{backend}.tsv"
     conda:
         "../../envs/evaluate.yaml"
     resources:
         **needs("anchors"),
+        rules=launch,
     params:
-        opponents=opponents,
+        game=game,
+        experts=experts_option(),
         episodes=lambda w: sizes(w).episodes,
         code=code("stages.anchors", game_code, expert_code),
     shell:
-        "diffplay anchors --experts {input.experts:q} --opponents {params.opponents} --episodes {params.episodes}"
-        " --seed {wildcards.seed} --backend {wildcards.backend} --device {resources.device} --out {output:q} > {log:q} 2>&1"
+        "diffplay anchors --game {params.game} {params.experts:q} --episodes {params.episodes}"
+        " --seed {wildcards.seed} --backend {wildcards.backend} --rules {resources.rules:q}"
+        " --device {resources.device} --out {output:q} > {log:q} 2>&1"

@@ -1,10 +1,10 @@
 rule experts:
     output:
-        "<game>/experts.pt",
+        "<scale>/{folder}/experts.pt",
     log:
-        "<game>/logs/experts.log",
+        "<scale>/{folder}/logs/experts.log",
     benchmark:
-        "<game>/logs/experts.tsv"
+        "<scale>/{folder}/logs/experts.tsv"
     priority: 2  # all else waits on these
     conda:
         "../../envs/experts.yaml"
@@ -14,21 +14,22 @@ rule experts:
         game=game,
         trainer=lambda w: sizes(w).expert,
         settings=lambda w: settings(w, sizes(w).expert),
+        rules=lambda w: json.dumps(sizes(w).settings.get(GAMES[game(w)].family, {})),
         code=code("stages.experts", game_code, expert_code),
     shell:
         "diffplay experts --game {params.game} --trainer {params.trainer} --settings {params.settings:q}"
-        " --device {resources.device} --out {output:q} > {log:q} 2>&1"
+        " --rules {params.rules:q} --device {resources.device} --out {output:q} > {log:q} 2>&1"
 
 
 rule ladder:
     input:
         experts=rules.experts.output,
     output:
-        "<game>/{backend}/ladder.csv",
+        "<scale>/{folder}/{backend}/ladder.csv",
     log:
-        "<game>/logs/ladder-{backend}.log",
+        "<scale>/{folder}/logs/ladder-{backend}.log",
     benchmark:
-        "<game>/logs/ladder-{backend}.tsv"
+        "<scale>/{folder}/logs/ladder-{backend}.tsv"
     conda:
         "../../envs/evaluate.yaml"
     resources:

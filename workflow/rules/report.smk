@@ -1,6 +1,6 @@
 # The named targets are shared by all scales and selections. This input is newer than any that another one built.
 SELECTION = stamp(Path("results/.selection"), CONFIG)
-LADDERS = for_each_game(rules.ladder.output[0])
+LADDERS = for_each_game("one", rules.ladder.output[0])
 
 
 rule experts_table:
@@ -14,60 +14,96 @@ rule experts_table:
     conda:
         "../../envs/report.yaml"
     resources:
-        mem_mb=500,
+        mem_mb=1000,
         runtime=10,
     params:
-        scale=RUN.scale,
-        code=code("report.experts"),
+        **reporting("experts-table", "experts", scale=RUN.scale),
     shell:
-        "diffplay experts-table --ladders {input.ladders:q} --scale {params.scale} --out {output:q} > {log:q} 2>&1"
+        "diffplay {params.command} {params.options:q} > {log:q} 2>&1"
 
 
-rule table1:
+use rule experts_table as table1 with:
     input:
         SELECTION,
         rules.experts_table.output,
-        outcomes=for_each_game(rules.evaluate.output[0], rules.anchors.output[0]),
+        outcomes=for_each_game("one", rules.evaluate.output[0], rules.anchors.output[0]),
         ladders=LADDERS,
     output:
-        csv="results/table1.csv",
-        md="results/table1.md",
-        tex="results/table1.tex",
+        multiext("results/table1", ".csv", ".md", ".tex"),
     log:
         "results/logs/table1.log",
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=10,
     params:
-        scale=RUN.scale,
-        note=set_up_note(CONFIG),
-        code=code("report.table1"),
-    shell:
-        "diffplay table1 --outcomes {input.outcomes:q} --ladders {input.ladders:q} --scale {params.scale}"
-        " --note {params.note:q} --out {output.csv:q} > {log:q} 2>&1"
+        **reporting("table1", "table1", scale=RUN.scale, note=set_up_note(CONFIG)),
 
 
-rule fig4:
+use rule experts_table as fig4 with:
     input:
         SELECTION,
-        outcomes=for_each_game(rules.guidance.output[0], seeds="ablation_seeds", methods=["ddgil"]),
+        outcomes=for_each_game("one", rules.guidance.output[0], seeds="ablation_seeds", methods=["ddgil"]),
         ladders=LADDERS,
     output:
-        pdf="paper_figures/fig4.pdf",
-        png="paper_figures/fig4.png",
+        multiext("paper_figures/fig4", ".pdf", ".png"),
     log:
         "results/logs/fig4.log",
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=10,
     params:
-        scale=RUN.scale,
-        note=set_up_note(CONFIG),
-        code=code("report.fig4"),
-    shell:
-        "diffplay fig4 --outcomes {input.outcomes:q} --ladders {input.ladders:q} --scale {params.scale}"
-        " --note {params.note:q} --out {output.pdf:q} > {log:q} 2>&1"
+        **reporting("fig4", "fig4", scale=RUN.scale, note=set_up_note(CONFIG)),
+
+
+use rule experts_table as hgcd_winrates with:
+    input:
+        SELECTION,
+        **battles(),
+    output:
+        "results/hgcd_winrates.csv",
+    log:
+        "results/logs/hgcd_winrates.log",
+    params:
+        **reporting("hgcd-winrates", "hgcd_winrates", scale=RUN.scale),
+
+
+use rule experts_table as hgcd_table1 with:
+    input:
+        SELECTION,
+        rules.hgcd_winrates.output,
+        **battles(needed="hgcd"),
+    output:
+        multiext("results/hgcd_table1", ".csv", ".md", ".tex"),
+    log:
+        "results/logs/hgcd_table1.log",
+    params:
+        **reporting("hgcd-table1", "hgcd_table1", scale=RUN.scale),
+
+
+use rule experts_table as hgcd_winrates_figure with:
+    input:
+        SELECTION,
+        **battles(),
+    output:
+        multiext("paper_figures/hgcd_winrates", ".pdf", ".png"),
+    log:
+        "results/logs/hgcd_winrates_figure.log",
+    params:
+        **reporting("hgcd-winrates-figure", "hgcd_bars", scale=RUN.scale),
+
+
+use rule experts_table as hgcd_fig1 with:
+    input:
+        [],
+    output:
+        multiext("paper_figures/hgcd_fig1", ".pdf", ".png"),
+    log:
+        "results/logs/hgcd_fig1.log",
+    params:
+        **reporting("hgcd-fig1", "hgcd_fig1"),
+
+
+use rule experts_table as hgcd_battle with:
+    input:
+        SELECTION,
+        episode=lambda w: for_each_game("team", rules.watch.output[0], methods=["hgcd"])(w)[0],
+    output:
+        "paper_figures/hgcd_battle.gif",
+    log:
+        "results/logs/hgcd_battle.log",
+    params:
+        **reporting("battle", "battle", scale=RUN.scale),

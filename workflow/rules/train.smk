@@ -1,12 +1,12 @@
 rule encoder:
     input:
-        demos=rules.demos.output,
+        demos="<scale>/{folder}/demos.h5",
     output:
-        "<game>/encoder.pt",
+        "<scale>/{folder}/encoder.pt",
     log:
-        "<game>/logs/encoder.log",
+        "<scale>/{folder}/logs/encoder.log",
     benchmark:
-        "<game>/logs/encoder.tsv"
+        "<scale>/{folder}/logs/encoder.tsv"
     priority: 2
     conda:
         "../../envs/train.yaml"
@@ -22,14 +22,14 @@ rule encoder:
 
 rule train:
     input:
-        demos=rules.demos.output,
+        demos="<scale>/{folder}/demos.h5",
         encoder=rules.encoder.output,
     output:
-        "<model>/model.pt",
+        "<scale>/{folder}/{method}/seed{seed}/model.pt",
     log:
-        "<model>/logs/train.log",
+        "<scale>/{folder}/{method}/seed{seed}/logs/train.log",
     benchmark:
-        "<model>/logs/train.tsv"
+        "<scale>/{folder}/{method}/seed{seed}/logs/train.tsv"
     conda:
         "../../envs/train.yaml"
     resources:

@@ -1,4 +1,4 @@
-# DDGIL's Tables 8 and 9 to the letter, with the paper's experts. For a GPU or a cluster.
+# DDGIL's Tables 8 and 9 to the letter, with its experts, and HGCD at full size. For a GPU or a cluster.
 seeds: 5
 episodes: 1000
 ablation_seeds: 3
@@ -70,3 +70,22 @@ per_game:
         train: {batch: 64, lr: 1.0e-5, length: 8000}
         train_inverse: {batch: 64, lr: 1.0e-5, length: 3000}
       ddgil: {denoising_steps: 20, train: {batch: 64, length: 600}}
+  battle:  # HGCD gives no sizes: these are MADiff's and OG-MARL's
+    expert: ppo
+    seeds: 3
+    episodes: 50  # for each of the 20 teams
+    settings:
+      ppo: {rounds: 2000, checkpoints: 48, gamma: 0.99, gae_lambda: 0.9, entropy: 0.02, epochs: 3, minibatches: 8}
+      bc: &recurrent
+        precision: fp32
+        width: 64
+        sequence: 20
+        train: {unit: steps, decay: false, length: 100000, batch: 32, lr: 3.0e-4}
+      icq: *recurrent
+      madiff: &planner  # the network and the sampler are the defaults
+        precision: fp32
+        train: &long {decay: false, length: 500000, batch: 64, lr: 2.0e-4, average: 0.9995}
+        train_inverse: *long
+      hgcd: *planner
+  terran: {demos: 18000}
+  zerg: {demos: 23000, settings: {replay: {keep: 0.2}}}

@@ -44,3 +44,31 @@ per_game:
       ppo: {copies: 8, minibatches: 4, lr: 2.5e-4, ranking_episodes: 20}  # if chosen: a round of images is large
       atari_script: {checkpoints: 6, ranking_episodes: 14}
       encoder: {width: 128, train: {length: 1500, batch: 32}}
+  battle:
+    seeds: 1
+    episodes: 30  # for each of the 20 teams
+    settings:
+      ppo: {precision: auto, checkpoints: 32, gamma: 0.99, gae_lambda: 0.9}
+      bc: {width: 64, sequence: 20, train: {length: 2000, batch: 32, lr: 0.005}}
+      icq: {precision: fp32, actor_temperature: 1, train: {length: 1500, batch: 32, lr: 0.002}}
+      madiff: &planner
+        levels: [1, 1]
+        blocks: 1
+        reach: 1
+        past: 1
+        horizon: 2
+        predict: clean
+        sampling_steps: 3
+        temperature: 0
+        inverse_width: 128
+        train: {length: 3000, batch: 64, lr: 0.003}
+        train_inverse: {length: 900, batch: 128, lr: 0.005}
+      hgcd: *planner
+  terran:
+    demos: 6000
+    settings: {ppo: {rounds: 300, lr: 0.003}}
+  zerg:
+    demos: 15000
+    settings:
+      ppo: {rounds: 800, lr: 0.0025, entropy: 0.02, epochs: 3, minibatches: 8}
+      replay: {keep: 0.2}

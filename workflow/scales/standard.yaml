@@ -43,3 +43,27 @@ per_game:
       dd: {denoising_steps: 25}
       dp: {denoising_steps: 20, extra_steps: 8}
       ddgil: {denoising_steps: 20}
+  battle:
+    seeds: 3
+    episodes: 50  # for each of the 20 teams, as in HGCD
+    settings:
+      ppo: {precision: auto, checkpoints: 48, gamma: 0.99, gae_lambda: 0.9, entropy: 0.02, epochs: 3, minibatches: 8}
+      bc: {width: 64, sequence: 20, train: {length: 8000, batch: 32, lr: 0.003}}
+      icq: {precision: fp32, actor_temperature: 1, train: {length: 6000, batch: 32, lr: 0.001}}
+      madiff: &planner
+        levels: [1, 1]
+        blocks: 1
+        reach: 1
+        past: 1
+        horizon: 2
+        predict: clean
+        sampling_steps: 5
+        temperature: 0
+        inverse_width: 128
+        train: {length: 13000, batch: 64, lr: 0.002}
+        train_inverse: {length: 900, batch: 128, lr: 0.005}
+      hgcd: *planner
+  terran: {demos: 12000}
+  zerg:
+    demos: 23000
+    settings: {ppo: {rounds: 1500}, replay: {keep: 0.2}}

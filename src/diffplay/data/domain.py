@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from diffplay.games.base import ActionSpace, best_legal
+from diffplay.games.base import ActionSpace, Team, best_legal
 
 
 class Range(nn.Module):
@@ -50,13 +50,20 @@ class ActionCode(Range):
 
 
 class Domain(nn.Module):
-    """The primary's state, and every agent's actions, the primary's first."""
+    """The primary's state, and every agent's actions, the primary's first. A team's members share one of each."""
 
-    def __init__(self, state_size: int, spaces: list[ActionSpace]) -> None:
+    def __init__(self, features: int, spaces: list[ActionSpace], team: Team | None = None, world: int = 0) -> None:
         super().__init__()
-        self.state = Range(state_size)
+        self.team, self.world = team, world  # the size of the whole game's state, where the data has it
+        self.names = len(team.members) if team else 0
+        self.state = Range(self.names + features)
         self.actions = [ActionCode(space) for space in spaces]
         self._codes = nn.ModuleList(self.actions)
+
+    def named(self, encoded: Tensor, slot: int) -> Tensor:
+        """[rows, features] -> the state: in a team it starts with the member's slot, one-hot."""
+        name = torch.arange(self.names, device=encoded.device) == slot
+        return torch.cat([name.expand(len(encoded), -1), encoded], 1)
 
     @property
     def action(self) -> ActionCode:

@@ -1,7 +1,7 @@
 """Episodes of play, whatever their source, and their HDF5 file. docs/data.md specifies the format."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,19 @@ import numpy as np
 from diffplay.data.images import Images
 from diffplay.errors import UserError
 from diffplay.files import FORMAT_VERSION, check_version, writing
-from diffplay.games.base import ActionSpace
+from diffplay.games.base import ActionSpace, Team
+
+
+def joined(parts: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+
+
+def discounted(values: np.ndarray, last: np.ndarray, factor: float) -> np.ndarray:
+    """Each row's discounted sum to its episode's end, for rows laid out by episode. `last` marks the final ones."""
+    sums, rows = values.copy(), np.flatnonzero(last)
+    while len(rows := rows[~last[rows - 1]] - 1):
+        sums[rows] += factor * sums[rows + 1]
+    return sums
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,7 @@ class Track:
     truncated: np.ndarray  # [episodes]
     rewards: np.ndarray | None = None  # all that the agent got between this action and its next
     action_mask: np.ndarray | None = None
+    states: np.ndarray | None = None  # of the whole game, which only training may read; a team's primary has them
 
     @cached_property
     def episode(self) -> np.ndarray:
@@ -54,8 +67,23 @@ class Track:
         following[last] = self.final_observations[self.episode[last]]
         return following
 
+    def arrays(self) -> dict[str, Any]:
+        return {name: values for name in ARRAYS if (values := getattr(self, name)) is not None}
+
+    def where(self, keep: np.ndarray) -> "Track":
+        """Only the episodes that this mask marks."""
+        rows = keep[self.episode]
+        kept = {name: values[keep if name in BY_EPISODE else rows] for name, values in self.arrays().items()}
+        return Track(self.space, **kept | {"episode_ends": np.diff(self.episode_ends, prepend=0)[keep].cumsum()})
+
+    @classmethod
+    def join(cls, tracks: list["Track"]) -> "Track":
+        ends = np.concatenate([np.diff(track.episode_ends, prepend=0) for track in tracks]).cumsum()
+        return cls(tracks[0].space, **joined([track.arrays() for track in tracks]) | {"episode_ends": ends})
+
 
 ARRAYS = [item.name for item in fields(Track) if item.name != "space"]
+BY_EPISODE = ("episode_ends", "final_observations", "terminated", "truncated")
 
 
 @dataclass(frozen=True)
@@ -64,6 +92,32 @@ class Episodes:
     primary: str
     game: str = ""
     origin: dict[str, Any] = field(default_factory=dict)
+    team: Team | None = None
+    rules: dict[str, Any] = field(default_factory=dict)  # the game's settings, under which a model must play too
+    facts: dict[str, np.ndarray] = field(default_factory=dict)  # [episodes] each, from `Game.facts`
+
+    @property
+    def imitated(self) -> list[Track]:
+        return [self.agents[agent] for agent in (self.team.members if self.team else [self.primary])]
+
+    def sample_observations(self) -> np.ndarray | Images:
+        """The primary's observations or, for a team, as many from all of its members."""
+        tracks = self.imitated
+        return (
+            np.concatenate([each.observations[:: len(tracks)] for each in tracks])
+            if self.team
+            else tracks[0].observations
+        )
+
+    def where(self, keep: np.ndarray) -> "Episodes":
+        agents = {agent: track.where(keep) for agent, track in self.agents.items()}
+        return replace(self, agents=agents, facts={name: values[keep] for name, values in self.facts.items()})
+
+    @classmethod
+    def join(cls, parts: list["Episodes"]) -> "Episodes":
+        """Empties `parts` of each agent as it goes, so that the whole is never held twice."""
+        agents = {agent: Track.join([part.agents.pop(agent) for part in parts]) for agent in list(parts[0].agents)}
+        return replace(parts[0], agents=agents, facts=joined([part.facts for part in parts]))
 
     def save(self, path: Path) -> None:
         import h5py  # late, as most users of Episodes never touch a file
@@ -71,19 +125,21 @@ class Episodes:
         with writing(path) as partial, h5py.File(partial, "w") as file:
             file.attrs.update(format_version=FORMAT_VERSION, game=self.game, primary=self.primary)
             file.attrs.update(agents=list(self.agents), origin=json.dumps(self.origin))
+            file.attrs.update(team=json.dumps(self.team and asdict(self.team)), rules=json.dumps(self.rules))
+            for name, values in self.facts.items():
+                file[f"facts/{name}"] = values.astype(h5py.string_dtype()) if values.dtype.kind == "U" else values
             pools: dict[int, str] = {}
             for agent, track in self.agents.items():
                 group = file.create_group(f"agents/{agent}")
                 group.attrs.update(asdict(track.space))
-                for name in ARRAYS:
-                    values = getattr(track, name)
+                for name, values in track.arrays().items():
                     if isinstance(values, Images):
                         pool = pools.setdefault(id(values.planes), f"/planes/{len(pools)}")
                         if pool not in file:
                             chunks = (min(64, len(values.planes)), *values.planes.shape[1:])
                             file.create_dataset(pool, data=values.planes, chunks=chunks, compression="gzip")
                         group.create_dataset(name, data=values.index).attrs["planes"] = pool
-                    elif values is not None:
+                    else:
                         group.create_dataset(name, data=values)
 
     @classmethod
@@ -103,6 +159,12 @@ class Episodes:
                         if name in ARRAYS
                     }
                     agents[agent] = Track(ActionSpace.from_plain(group.attrs), **arrays)
-                return cls(agents, file.attrs["primary"], file.attrs["game"], json.loads(file.attrs["origin"]))
+                origin, team, rules = (json.loads(file.attrs.get(name, "{}")) for name in ("origin", "team", "rules"))
+                facts = {
+                    name: data.asstr()[:].astype(str) if data.dtype == object else data[:]
+                    for name, data in file.get("facts", {}).items()
+                }
+                primary, game = file.attrs["primary"], file.attrs["game"]
+                return cls(agents, primary, game, origin, Team.from_plain(team), rules, facts)
         except (OSError, KeyError, TypeError) as error:
             raise UserError(f"{path} is not a whole demonstrations file: {error}") from error

@@ -1,10 +1,10 @@
-"""Turns the steps of a rollout, which arrive by time, into Episodes, which are laid out by episode."""
+"""Turns the steps of a rollout, which arrive by time, into tracks, which are laid out by episode."""
 
 from collections import defaultdict
 
 import numpy as np
 
-from diffplay.data.episodes import Episodes, Track
+from diffplay.data.episodes import Track
 from diffplay.data.images import Images, PlanePool, is_image
 from diffplay.games.base import Game, PerAgent
 
@@ -17,14 +17,16 @@ class Recorder:
         self.image_size: dict[str, tuple[int, ...]] = {}
         self.finished = 0
 
+    def start_batch(self) -> None:
+        """Nothing is kept until its batch ends, since a game that crashes starts the batch again."""
+        self.pending: list[tuple[str, str, np.ndarray]] = []
+
     def _keep(self, agent: str, seen: np.ndarray, **columns: np.ndarray | None) -> None:
         if is_image(seen):
             self.image_size[agent] = seen.shape[1:3]
             seen = self.pools[seen.shape[1:3]].add(seen)
         name = "observations" if "actions" in columns else "final_observations"
-        for key, values in {name: seen, **columns}.items():
-            if values is not None:
-                self.columns[agent][key].append(values)
+        self.pending += [(agent, key, values) for key, values in {name: seen, **columns}.items() if values is not None]
 
     def decision(
         self,
@@ -38,19 +40,21 @@ class Recorder:
     ) -> None:
         """`earned` is the agent's return so far in each of `rows`."""
         when = {"episode": self.finished + rows, "step": np.full(len(rows), step, np.int32)}
-        self._keep(agent, seen, actions=actions, action_mask=legal, earned=earned, **when)
+        states = self.game.state(agent, rows) if self.game.team and agent == self.game.primary else None
+        self._keep(agent, seen, actions=actions, action_mask=legal, earned=earned, states=states, **when)
 
     def end_batch(self, returns: PerAgent) -> None:
         rows = np.arange(len(self.game.terminated))
         for agent in self.game.agents:
             seen = self.game.observe(agent, rows)
             self._keep(agent, seen, returns=returns[agent], terminated=self.game.terminated.copy())
+        for agent, key, values in self.pending:
+            self.columns[agent][key].append(values)
         self.finished += len(rows)
 
-    def episodes(self) -> Episodes:
+    def tracks(self) -> dict[str, Track]:
         planes = {size: pool.planes(size) for size, pool in self.pools.items()}
-        tracks = {agent: self._track(agent, planes.get(self.image_size.get(agent, ()))) for agent in self.game.agents}
-        return Episodes(tracks, self.game.primary, self.game.name)
+        return {agent: self._track(agent, planes.get(self.image_size.get(agent, ()))) for agent in self.game.agents}
 
     def _track(self, agent: str, planes: np.ndarray | None) -> Track:
         column = {name: np.concatenate(parts) for name, parts in self.columns[agent].items()}
@@ -71,5 +75,5 @@ class Recorder:
             terminated=column["terminated"],
             truncated=~column["terminated"],
             rewards=(earned_next - earned).astype(np.float32),
-            action_mask=column["action_mask"][order] if "action_mask" in column else None,
+            **{name: column[name][order] for name in ("action_mask", "states") if name in column},
         )

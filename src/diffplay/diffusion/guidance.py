@@ -5,7 +5,7 @@ from torch import Tensor
 
 
 def guided_noise(eps_cond: Tensor, eps_other: Tensor, weight: Tensor | float) -> Tensor:
-    """Eq 4 and Eq 9: classifier-free guidance as a convex combination."""
+    """Eq 4 and Eq 9: classifier-free guidance, which HGCD's Eq 1 takes past a weight of 1."""
     return torch.lerp(eps_other, eps_cond, weight)
 
 

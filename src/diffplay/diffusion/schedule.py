@@ -22,15 +22,16 @@ class Schedule(nn.Module):
         """A step [batch] and noise for each row of `clean` [batch, ...]."""
         return torch.randint(self.steps, (len(clean),), device=clean.device), torch.randn_like(clean)
 
-    def _level(self, t: Tensor, like: Tensor) -> Tensor:
+    def level(self, t: Tensor, like: Tensor) -> Tensor:
+        """The signal's share of the variance at each step, shaped to multiply `like`."""
         return self.alpha_bar[t].reshape(-1, *[1] * (like.ndim - 1))
 
     def add_noise(self, clean: Tensor, t: Tensor, noise: Tensor) -> Tensor:
         """DDGIL's Eq 5. `clean` may have further leading axes, which then share `noise` [batch, ...]."""
-        level = self._level(t, noise)
+        level = self.level(t, noise)
         return level.sqrt() * clean + (1 - level).sqrt() * noise
 
     def noise_between(self, clean: Tensor, t: Tensor, noisy: Tensor) -> Tensor:
         """Eq 5 solved for the noise, for a network that predicts the clean sample."""
-        level = self._level(t, noisy)
+        level = self.level(t, noisy)
         return (noisy - level.sqrt() * clean) / (1 - level).sqrt()

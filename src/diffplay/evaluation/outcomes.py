@@ -3,6 +3,7 @@
 import csv
 import logging
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,16 @@ from diffplay.rollout import ConstantPolicy, Policy, RandomPolicy, play, versus
 from diffplay.seeding import stream
 
 log = logging.getLogger(__name__)
-COLUMNS = ("format_version", "game", "method", "variant", "seed", "opponent", "episode", "return", "score", "result")
-Row = tuple[Any, ...]
+Row = dict[str, Any]
+
+
+def rows_of(game: str, method: str, variant: str, seed: int, opponent: str, columns: dict[str, Any]) -> Iterator[Row]:
+    """`columns` have a value for each episode, or one for all."""
+    which = {"format_version": FORMAT_VERSION, "game": game, "method": method, "variant": variant, "seed": seed}
+    for episode, values in enumerate(
+        zip(*(each.tolist() for each in np.broadcast_arrays(*columns.values())), strict=True)
+    ):
+        yield which | {"opponent": opponent, "episode": episode} | dict(zip(columns, values, strict=True))
 
 
 def evaluate(
@@ -30,14 +39,19 @@ def evaluate(
     variant: str = "",
     purpose: str = "evaluation",
 ) -> Iterator[Row]:
-    """The episodes depend on `seed` and `purpose` alone, so that all methods meet the same ones."""
-    for opponent, others in opponents.items():
-        returns = play(game, versus(game, player, others), episodes, stream(purpose, seed))
+    """The episodes depend on `seed` and `purpose` alone, so that all methods meet the same ones.
+
+    A game with scenarios has `episodes` of each, in turn. One in which the player has every seat has no `opponents`.
+    """
+    starts = np.tile(np.arange(len(game.scenarios)), episodes) if game.scenarios else episodes
+    for opponent, others in (opponents or {"": player}).items():
+        returns, facts = play(game, versus(game, player, others), starts, stream(purpose, seed))
         scores = score(game, returns)
-        log.info("%s %s against %s: mean score %.3f", method, variant, opponent, scores.mean())
-        outcomes = np.column_stack([returns[game.primary], scores, result(game, scores)])
-        for episode, outcome in enumerate(outcomes.tolist()):
-            yield FORMAT_VERSION, game.name, method, variant, seed, opponent, episode, *outcome
+        log.info("%s %s against %s: mean score %.3f", method, variant, opponent or "the game", scores.mean())
+        columns = {"return": returns[game.primary], "score": scores, "result": result(game, scores)} | facts
+        yield from rows_of(
+            game.name, method, variant, seed, opponent, columns | ({"engine": game.engine} if game.engine else {})
+        )
 
 
 def best_constant(game: Game, others: Policy, episodes: int) -> int:
@@ -63,6 +77,8 @@ def evaluate_ladder(game: Game, rungs: Mapping[str, Policy], episodes: int) -> I
 
 def save_outcomes(path: Path, rows: Iterable[Row]) -> None:
     with writing(path) as partial, partial.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(COLUMNS)
-        writer.writerows(rows)
+        remaining = iter(rows)
+        first = next(remaining)
+        writer = csv.DictWriter(file, list(first), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(chain([first], remaining))

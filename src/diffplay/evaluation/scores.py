@@ -20,4 +20,4 @@ def result(game: Game, scores: np.ndarray) -> np.ndarray:
 
 
 def mean_score(game: Game, primary: Policy, others: Policy, episodes: int, rng: np.random.Generator) -> float:
-    return float(score(game, play(game, versus(game, primary, others), episodes, rng)).mean())
+    return float(score(game, play(game, versus(game, primary, others), episodes, rng).returns).mean())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 
 class Estimate(NamedTuple):
@@ -23,6 +23,35 @@ def estimate(samples: ArrayLike) -> Estimate:
     mean, stderr = float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values)))
     reach = stderr * float(stdtrit(len(values) - 1, 0.975))
     return Estimate(mean, stderr, mean - reach, mean + reach)
+
+
+def share_of_wins(won: ArrayLike, seeds: ArrayLike) -> Estimate:
+    """Its interval spans both the t interval over seeds and Wilson's over episodes, which holds when none is won."""
+    wins, (_, seed) = np.asarray(won, float), np.unique(np.asarray(seeds), return_inverse=True)
+    over_seeds = estimate(np.bincount(seed, wins) / np.bincount(seed))
+    share, pull = float(wins.mean()), ndtri(0.975) ** 2 / len(wins)
+    centre, reach = (share + pull / 2) / (1 + pull), np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low, high = np.fmin(centre - reach, over_seeds.ci_low), np.fmax(centre + reach, over_seeds.ci_high)
+    stderr = over_seeds.stderr if seed.any() else estimate(wins).stderr
+    return Estimate(share, stderr, float(np.clip(low, 0, share)), float(np.clip(high, share, 1)))
+
+
+def ratio(numerators: ArrayLike, denominators: ArrayLike) -> Estimate:
+    """The ratio of two means of paired samples that are not negative, with Fieller's 95% interval.
+
+    That has no upper end unless the denominator is clearly above zero.
+    """
+    samples = np.array([numerators, denominators], float)
+    means, count = samples.mean(1), samples.shape[1]
+    if means[1] == 0:
+        return Estimate(np.nan, np.nan, np.nan, np.nan)
+    value = float(means[0] / means[1])
+    stderr = estimate((samples[0] - value * samples[1]) / means[1]).stderr
+    # The interval holds each r for which a t test accepts that numerator - r * denominator has mean zero.
+    (c, b), (_, a) = np.outer(means, means) - stdtrit(count - 1, 0.975) ** 2 * np.cov(samples) / count
+    reach = np.sqrt(max(0, b * b - a * c))
+    low = min(value, c / (b + reach)) if c > 0 else 0.0
+    return Estimate(value, stderr, float(low), max(value, float((b + reach) / a)) if a > 0 else np.inf)
 
 
 def win_rate(results: ArrayLike) -> float:

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +26,10 @@ class Ladder:
     game: str
     trainer: str
     checkpoints: list[Checkpoint]
+    rules: dict[str, Any] = field(default_factory=dict)  # the game's settings, under which they were trained
 
     def policy(self, rung: str, device: str = "cpu") -> Policy:
-        require_known("opponent", rung, RUNGS)
+        require_known("opponent", rung, [name for name in RUNGS if any(each.rung == name for each in self.checkpoints)])
         return next(checkpoint for checkpoint in self.checkpoints if checkpoint.rung == rung).policy(device)
 
     def policies(self, rungs: Iterable[str], device: str = "cpu") -> dict[str, Policy]:
@@ -39,7 +41,18 @@ class Ladder:
     @classmethod
     def load(cls, path: Path) -> "Ladder":
         saved = torch_files.load(path, "experts")
-        return cls(saved["game"], saved["trainer"], [Checkpoint(**each) for each in saved["checkpoints"]])
+        checkpoints = [Checkpoint(**each) for each in saved["checkpoints"]]
+        return cls(saved["game"], saved["trainer"], checkpoints, saved.get("rules", {}))
+
+
+def opponents_in(game: Game, ladder: Ladder | None, rungs: Iterable[str], device: str) -> dict[str, Policy]:
+    if ladder and ladder.game != game.name:
+        raise UserError(f"the experts play {ladder.game}, not {game.name}")
+    if not game.needs_opponents:
+        return {}
+    if not ladder:
+        raise UserError(f"{game.name} needs opponents: give --experts")
+    return ladder.policies(rungs, device)
 
 
 def strength(game: Game, player: Policy, panel: list[Policy], episodes: int) -> float:
@@ -58,6 +71,9 @@ def rank(game: Game, trained: Iterable[Checkpoint], episodes: int, device: str =
     for checkpoint in trained:
         checkpoints.append(checkpoint)
         log.info("kept a checkpoint after %d episodes", checkpoint.trained)
+    if not game.needs_opponents:  # so there are no rungs, only the final policy
+        checkpoints[-1].rung = "expert"
+        return checkpoints
     if len(checkpoints) < len(RUNGS):
         raise UserError(f"a ladder needs {len(RUNGS)} checkpoints and training gave {len(checkpoints)}: train longer")
     fixed = {checkpoint.rung: number for number, checkpoint in enumerate(checkpoints) if checkpoint.rung}

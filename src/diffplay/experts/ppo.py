@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
+from typing import Literal
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from diffplay.data.episodes import Track
+from diffplay.data.episodes import Track, discounted
 from diffplay.data.images import is_image
+from diffplay.devices import mixed_precision
 from diffplay.experts.players import Checkpoint, Flat, NetworkPolicy, checkpoint_rounds, network_recipe
 from diffplay.games.base import Game
 from diffplay.nets.mlp import mlp
@@ -30,33 +32,41 @@ class Settings(ExpertSettings):
     gamma: Share = 0.9
     gae_lambda: Share = 0.7
     clip: Positive = 0.2
+    precision: Literal["auto", "fp32"] = "fp32"  # auto multiplies in bfloat16 where the processor does so natively
 
 
 class ActorCritic(nn.Module):
-    def __init__(self, seen: np.ndarray, hints: int, choices: int, width: int) -> None:
+    """Its inputs have an axis of agents: a whole team's members, who share one value, or else a single agent."""
+
+    def __init__(self, seen: np.ndarray, hints: int, choices: int, width: int, team: bool) -> None:
         super().__init__()
-        pixels = is_image(seen)
+        pixels, self.team = is_image(seen), team
         self.trunk = PixelTrunk(seen.shape[1:]) if pixels else Flat()
         features, hidden = (PixelTrunk.FEATURES, []) if pixels else (seen[0].size, [width, width])
         self.actor = mlp(features, *hidden, choices)
-        self.critic = mlp(features + hints, *hidden, 1)
+        self.critic = mlp(hints if team else features + hints, *hidden, 1)
         for weight in self.actor[-1].parameters():
             weight.data *= 0.01  # start close to uniform play
         self.player = nn.Sequential(self.trunk, self.actor)
 
     def forward(self, seen: Tensor, hints: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
-        """Log probabilities [batch, choices] and values [batch]."""
-        features = self.trunk(seen)
-        logits = self.actor(features)
+        """Log probabilities [batch, agents, choices] and values [batch]."""
+        features = self.trunk(seen.flatten(0, 1))
+        logits = self.actor(features).float().unflatten(0, seen.shape[:2])
         if legal is not None:
             logits = logits.masked_fill(~legal, -1e9)
-        return logits.log_softmax(1), self.critic(torch.cat([features, hints], 1))[:, 0]
+        return logits.log_softmax(2), self.critic(hints if self.team else torch.cat([features, hints], 1))[:, 0].float()
 
 
 def critic_hints(tracks: dict[str, Track], agent: str) -> np.ndarray:
-    """[rows, hints] what only the critic is told: the time, since episodes end on a clock, and what the others see."""
+    """[rows, hints] what only the critic is told: the time, since episodes end on a clock, and the game's state.
+
+    Where no state is recorded, what the others see stands in for it.
+    """
     own = tracks[agent]
     hints = [own.step[:, None] / own.step.max(initial=1)]
+    if own.states is not None:
+        return np.concatenate([*hints, own.states], axis=1, dtype=np.float32)
     for other in tracks.values():
         if other is not own and isinstance(other.observations, np.ndarray):  # not images, which are costly
             flat = other.observations.reshape(len(other.step), prod(other.observations.shape[1:]))
@@ -66,11 +76,7 @@ def critic_hints(tracks: dict[str, Track], agent: str) -> np.ndarray:
 
 def advantages(rewards: np.ndarray, values: np.ndarray, last: np.ndarray, gamma: float, decay: float) -> np.ndarray:
     """Generalised advantage estimates for rows laid out by episode; `last` marks each episode's final row."""
-    estimates = rewards + gamma * np.where(last, 0, np.roll(values, -1)) - values
-    rows = np.flatnonzero(last)
-    while len(rows := rows[~last[rows - 1]] - 1):
-        estimates[rows] += gamma * decay * estimates[rows + 1]
-    return estimates
+    return discounted(rewards + gamma * np.where(last, 0, np.roll(values, -1)) - values, last, gamma * decay)
 
 
 @dataclass
@@ -81,41 +87,43 @@ class Learner:
 
     def learn(self, tracks: dict[str, Track], agents: list[str], settings: Settings, remaining: float) -> None:
         device = next(self.network.parameters()).device
+        groups = [agents] if self.network.team else [[agent] for agent in agents]  # of agents with one value
 
         def joined(name: str) -> np.ndarray:
-            return np.concatenate([getattr(tracks[agent], name)[:] for agent in agents])
+            return np.concatenate([np.stack([getattr(tracks[each], name)[:] for each in group], 1) for group in groups])
 
         def tensor(values: np.ndarray) -> Tensor:
             return torch.from_numpy(values).to(device)
 
-        seen, actions = tensor(joined("observations")), tensor(joined("actions"))[:, None]
+        seen, actions = tensor(joined("observations")), tensor(joined("actions"))[..., None]
         legal = None if tracks[agents[0]].action_mask is None else tensor(joined("action_mask"))
-        hints = tensor(np.concatenate([critic_hints(tracks, agent) for agent in agents]))
+        hints = tensor(np.concatenate([critic_hints(tracks, group[0]) for group in groups]))
 
         def predict(rows: Tensor) -> tuple[Tensor, Tensor]:
-            return self.network(seen[rows], hints[rows], None if legal is None else legal[rows])
+            with mixed_precision(settings.precision, str(device)):
+                return self.network(seen[rows], hints[rows], None if legal is None else legal[rows])
 
         with torch.no_grad():
             parts = [predict(rows) for rows in torch.arange(len(seen), device=device).chunk(settings.minibatches)]
         old_log_p, values = (torch.cat(column) for column in zip(*parts, strict=True))
-        old_log_p = old_log_p.gather(1, actions)[:, 0]
+        old_log_p = old_log_p.gather(2, actions)[..., 0]
 
-        rewards, last = joined("rewards"), joined("is_last")
-        spread = float(advantages(rewards, np.zeros_like(rewards), last, settings.gamma, 1).std())
+        rewards, last = joined("rewards")[:, 0], joined("is_last")[:, 0]
+        spread = float(discounted(rewards, last, settings.gamma).std())
         self.reward_scale = 0.95 * self.reward_scale + 0.05 * spread if self.reward_scale else spread
         rewards = rewards / (self.reward_scale or 1)
         advantage = tensor(advantages(rewards, values.cpu().numpy(), last, settings.gamma, settings.gae_lambda))
         target = advantage + values
-        advantage = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
+        advantage = (advantage - advantage.mean())[:, None] / (advantage.std(correction=0) + 1e-8)
 
         self.optimiser.param_groups[0]["lr"] = settings.lr * remaining
         for _ in range(settings.epochs):
             for rows in torch.randperm(len(seen), device=device).chunk(settings.minibatches):
                 log_p, value = predict(rows)
-                ratio = (log_p.gather(1, actions[rows])[:, 0] - old_log_p[rows]).exp()
+                ratio = (log_p.gather(2, actions[rows])[..., 0] - old_log_p[rows]).exp()
                 clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
                 gain = torch.min(ratio * advantage[rows], clipped * advantage[rows]).mean()
-                entropy = -(log_p.exp() * log_p).sum(1).mean()
+                entropy = -(log_p.exp() * log_p).sum(2).mean()
                 loss = 0.5 * (value - target[rows]).square().mean() - gain - settings.entropy * remaining * entropy
                 self.optimiser.zero_grad()
                 loss.backward()
@@ -131,7 +139,7 @@ def train(game: Game, settings: Settings, device: str) -> Iterator[Checkpoint]:
     for name, agent in game.agents.items():
         if agent.kind not in learners:
             seen, hints = tracks[name].final_observations[:], critic_hints(tracks, name).shape[1]
-            network = ActorCritic(seen, hints, agent.actions.choices, settings.width).to(device)
+            network = ActorCritic(seen, hints, agent.actions.choices, settings.width, bool(game.team)).to(device)
             learners[agent.kind] = Learner(network, torch.optim.Adam(network.parameters(), eps=1e-5, fused=True))
     actors: dict[str, nn.Module] = {name: learners[agent.kind].network.player for name, agent in game.agents.items()}
     players = dict.fromkeys(game.agents, NetworkPolicy(actors))

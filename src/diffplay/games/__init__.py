@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Literal
+from typing import Any, Literal
 
 from diffplay.errors import require_known
 from diffplay.games.base import Game
 
-Backend = Literal["builtin", "pettingzoo"]
+Backend = Literal["builtin", "pettingzoo", "starcraft"]
 RUNGS = ("expert", "medium", "weak")
 
 
 @dataclass(frozen=True)
 class Entry:
     title: str
-    family: str  # the module in this package whose `make(name, backend)` builds it
+    family: str  # the module in this package whose `make(name, backend, **rules)` builds it
     experts: tuple[str, ...]  # the modules in diffplay.experts that can play it
     opponents: tuple[str, ...] = RUNGS  # its rows in Table 1
+    real: Backend = "pettingzoo"  # the back end that is the real game
+    seats: Literal["one", "team"] = "one"  # how many agents a method plays
 
 
 GAMES = {
@@ -28,6 +30,8 @@ GAMES = {
     "holdem": Entry("Hold'em", "holdem", ("nfsp", "ppo")),
     "tennis": Entry("Tennis", "atari", ("atari_script", "ppo"), RUNGS[:2]),
     "boxing": Entry("Boxing", "atari", ("atari_script", "ppo"), RUNGS[:2]),
+    "terran": Entry("Terran", "battle", ("ppo",), (), "starcraft", "team"),
+    "zerg": Entry("Zerg", "battle", ("ppo",), (), "starcraft", "team"),
 }
 
 
@@ -36,7 +40,10 @@ def game_module(name: str) -> str:
     return f"diffplay.games.{GAMES[name].family}"
 
 
-def make_game(name: str, backend: Backend = "builtin") -> Game:
-    game: Game = import_module(game_module(name)).make(name, backend)
+def make_game(name: str, backend: Backend = "builtin", rules: dict[str, Any] | None = None) -> Game:
+    """`rules` are the family's own settings, if it has any."""
+    module = import_module(game_module(name))
+    require_known(f"{name} back end", backend, ("builtin", GAMES[name].real))
+    game: Game = module.make(name, backend, **(rules or {}))
     game.name = name
     return game

@@ -50,6 +50,27 @@ class Agent:
     kind: str  # agents of one kind are interchangeable, so one expert network can play them all
 
 
+@dataclass(frozen=True)
+class Team:
+    """Agents that one method plays together. They act at every step, and their observations have one layout."""
+
+    members: tuple[str, ...]
+    class_columns: tuple[int, ...]  # a member's class, one-hot; all zero once it is out of the game
+    sight_columns: tuple[int, ...]  # whether it sees each of the others, in order
+
+    def sight(self, slot: int, observations: np.ndarray) -> np.ndarray:
+        """[rows, members] whom the member in this slot sees, from its own observations."""
+        return np.insert(observations[:, self.sight_columns] > 0.5, slot, False, axis=1)
+
+    @classmethod
+    def from_plain(cls, plain: Mapping[str, Any] | None) -> "Team | None":
+        return cls(**{key: tuple(values) for key, values in plain.items()}) if plain else None
+
+
+class Restarted(Exception):
+    """Raised by a game that has crashed, and has put the same episodes back at their start."""
+
+
 class Game(ABC):
     """A batch of episodes that start together. A copy that ends waits, showing its last state, for the others.
 
@@ -59,6 +80,9 @@ class Game(ABC):
     name = ""  # in the catalogue
     agents: dict[str, Agent]
     primary: str  # the agent that methods imitate and scores are about
+    team: Team | None = None  # if there is one, methods imitate all of it, the primary included
+    scenarios: tuple[str, ...] = ()  # kinds of start, of which an evaluation plays equally many
+    engine = ""  # what runs the game, where every output must say so
     cooperative = False
     ties_win = False  # whether equal returns are a win for the primary rather than a draw
     max_copies = 10_000  # a longer run is played in several batches
@@ -66,6 +90,10 @@ class Game(ABC):
 
     @abstractmethod
     def reset(self, copies: int, rng: np.random.Generator) -> None: ...
+
+    def reset_to(self, scenarios: np.ndarray, rng: np.random.Generator) -> None:
+        """`reset`, with a copy for each of these indices into the game's scenarios."""
+        raise NotImplementedError
 
     @abstractmethod
     def acting(self, agent: str) -> np.ndarray:
@@ -85,6 +113,19 @@ class Game(ABC):
     def state(self, agent: str, rows: np.ndarray) -> np.ndarray:
         """What an expert may read in place of the observation, such as an emulator's memory."""
         return self.observe(agent, rows)
+
+    def facts(self) -> dict[str, np.ndarray]:
+        """Columns [copies] about the episodes just ended. A `result` here replaces the one that returns imply."""
+        return {}
+
+    @property
+    def imitated(self) -> tuple[str, ...]:
+        return self.team.members if self.team else (self.primary,)
+
+    @property
+    def needs_opponents(self) -> bool:
+        """Whether a method leaves any seat for an expert."""
+        return len(self.imitated) < len(self.agents)
 
 
 def kind_of(name: str) -> str:

@@ -1,6 +1,7 @@
 """The Method interface."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -8,12 +9,32 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from diffplay.data.domain import ActionCode, Domain
+from diffplay.data.graph import Graph
 from diffplay.data.transitions import Batch
 from diffplay.training import Phase
 
 
+@dataclass(frozen=True)
+class Moment:
+    """What a method has to go on in play, named as in a training Batch. A team's tensors have an axis of agents."""
+
+    states: Tensor  # [batch, history, features] with zeros before the episode's start
+    age: Tensor  # [batch] how many decisions of the episode came before
+    reward: Tensor  # [batch] earned since the last one
+    memory: Tensor  # [batch, memory] zero at the episode's start, and the method's to write in
+    graph: Graph | None
+
+    @property
+    def state(self) -> Tensor:
+        return self.states[:, -1]
+
+    def past(self, length: int) -> Tensor:
+        return self.states[:, -length:]
+
+
 class Method(nn.Module, ABC):
     history = 1  # how many of the latest states `act` is given
+    memory = 0  # how many numbers it keeps for each agent, from one decision to the next
 
     def __init__(self, settings: Any, domain: Domain) -> None:
         super().__init__()
@@ -23,8 +44,8 @@ class Method(nn.Module, ABC):
     def loss(self, batch: Batch) -> Tensor: ...
 
     @abstractmethod
-    def act(self, states: Tensor, generator: torch.Generator) -> Tensor:
-        """[batch, history, features] -> [batch, size] the primary's action, coded. Its best legal choice is played."""
+    def act(self, now: Moment, generator: torch.Generator) -> Tensor:
+        """[batch, size] the primary's action, coded. Its best legal choice is played."""
 
     def phases(self) -> list[Phase]:
         """What to train, in order."""
@@ -35,14 +56,14 @@ class Method(nn.Module, ABC):
 
 
 def masked_logits(predicted: Tensor, code: ActionCode, legal: Tensor | None) -> Tensor:
-    logits = predicted[:, : code.choices].float()
+    logits = predicted[..., : code.choices].float()
     return logits if legal is None else logits.masked_fill(~legal, -1e9)
 
 
 def cloning_loss(predicted: Tensor, action: Tensor, code: ActionCode, legal: Tensor | None = None) -> Tensor:
     """DDGIL's Eq 1: cross-entropy on the choice, plus squared error on the real numbers."""
-    loss = (predicted - action)[:, code.choices :].square().sum(1).mean()
+    loss = (predicted - action)[..., code.choices :].square().sum(-1).mean()
     if code.choices:
-        chosen = (action[:, : code.choices] > 0).float()  # all zero for an agent that has yet to act
-        loss = loss + cross_entropy(masked_logits(predicted, code, legal), chosen)
+        chosen = (action[..., : code.choices] > 0).float()  # all zero for an agent that has yet to act
+        loss = loss + cross_entropy(masked_logits(predicted, code, legal).flatten(0, -2), chosen.flatten(0, -2))
     return loss

@@ -10,7 +10,7 @@ from torch import Tensor
 from diffplay.data.domain import Domain
 from diffplay.data.transitions import Batch
 from diffplay.diffusion.schedule import Schedule
-from diffplay.methods.base import Method, cloning_loss, masked_logits
+from diffplay.methods.base import Method, Moment, cloning_loss, masked_logits
 from diffplay.nets.mlp import mlp
 from diffplay.settings import Count, NetworkSettings, Training, Weight
 from diffplay.training import Phase
@@ -54,5 +54,5 @@ class DBC(Method):
         excess = (self.error(own, t, noise) - self.error(expert, t, noise)).relu().mean()
         return cloning_loss(predicted, action, code, legal) + self.settings.diffusion_weight * excess
 
-    def act(self, states: Tensor, generator: torch.Generator) -> Tensor:
-        return self.policy(states[:, -1])
+    def act(self, now: Moment, generator: torch.Generator) -> Tensor:
+        return self.policy(now.state)

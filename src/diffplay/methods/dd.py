@@ -11,7 +11,7 @@ from diffplay.data.domain import Domain
 from diffplay.data.transitions import Batch
 from diffplay.diffusion.sampler import sample
 from diffplay.diffusion.schedule import Schedule
-from diffplay.methods.base import Method, cloning_loss
+from diffplay.methods.base import Method, Moment, cloning_loss
 from diffplay.nets.dit import DiT
 from diffplay.nets.mlp import mlp
 from diffplay.settings import Count, NetworkSettings, Training, Width
@@ -57,8 +57,8 @@ class DD(Method):
         per_agent = zip(predicted, batch.actions, self.domain.actions, strict=True)
         return torch.stack([cloning_loss(*parts) for parts in per_agent]).sum()
 
-    def act(self, states: Tensor, generator: torch.Generator) -> Tensor:
-        state, covered = states[:, -1], self.domain.state
+    def act(self, now: Moment, generator: torch.Generator) -> Tensor:
+        state, covered = now.state, self.domain.state
         embedded = self.planner.embed(state)
         plan = sample(
             self.schedule,

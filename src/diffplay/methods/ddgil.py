@@ -15,7 +15,7 @@ from diffplay.diffusion.guidance import dynamic_weight, guided_noise
 from diffplay.diffusion.sampler import Denoiser, sample
 from diffplay.diffusion.schedule import Schedule
 from diffplay.errors import UserError
-from diffplay.methods.base import Method
+from diffplay.methods.base import Method, Moment
 from diffplay.nets.mlp_unet import MlpUNet
 from diffplay.settings import Count, NetworkSettings, Share, Weight
 
@@ -77,7 +77,7 @@ class DDGIL(Method):
 
         return denoise
 
-    def act(self, states: Tensor, generator: torch.Generator) -> Tensor:
+    def act(self, now: Moment, generator: torch.Generator) -> Tensor:
         code = self.domain.action
-        denoise = self.denoiser(states[:, -1])
-        return sample(self.schedule, denoise, (len(states), code.size), (code.low, code.high), generator)
+        denoise = self.denoiser(now.state)
+        return sample(self.schedule, denoise, (len(now.state), code.size), (code.low, code.high), generator)

@@ -10,7 +10,7 @@ from diffplay.data.domain import Domain
 from diffplay.data.transitions import Batch
 from diffplay.diffusion.sampler import sample
 from diffplay.diffusion.schedule import Schedule
-from diffplay.methods.base import Method
+from diffplay.methods.base import Method, Moment
 from diffplay.nets.dit import DiT
 from diffplay.settings import Count, NetworkSettings, Whole
 
@@ -36,12 +36,12 @@ class DP(Method):
         embedded = self.net.embed(batch.past(self.history).flatten(1))
         return (self.net(self.schedule.add_noise(joint, t, noise), t, embedded) - noise).square().mean()  # Eq 2
 
-    def act(self, states: Tensor, generator: torch.Generator) -> Tensor:
-        embedded = self.net.embed(states.flatten(1))
+    def act(self, now: Moment, generator: torch.Generator) -> Tensor:
+        embedded = self.net.embed(now.past(self.history).flatten(1))
         joint = sample(
             self.schedule,
             lambda x, t: self.net(x, t, embedded),
-            (len(states), 1, sum(self.domain.action_sizes)),
+            (len(now.state), 1, sum(self.domain.action_sizes)),
             self.domain.joint_bounds(),
             generator,
             self.settings.extra_steps,

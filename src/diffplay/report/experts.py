@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from diffplay.evaluation.statistics import estimate, win_rate
-from diffplay.files import writing
 from diffplay.games import RUNGS
+from diffplay.report.layout import save_table
 from diffplay.report.reading import read_outcomes
 
 
@@ -49,6 +49,4 @@ def summarise(ladders: pd.DataFrame) -> Iterator[dict[str, object]]:
 
 
 def run(ladders: list[Path], scale: str, out: Path) -> None:
-    table = pd.DataFrame(summarise(read_outcomes(ladders))).assign(scale=scale)
-    with writing(out) as partial:
-        table.to_csv(partial, index=False, float_format="%.4f")
+    save_table(pd.DataFrame(summarise(read_outcomes(ladders))).assign(scale=scale), [], out)

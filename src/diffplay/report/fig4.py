@@ -1,33 +1,23 @@
 """DDGIL's Figure 4: fixed guidance weights against the dynamic one, on the same trained weights."""
 
 import json
-import textwrap
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from diffplay.evaluation.statistics import Estimate, estimate
-from diffplay.files import writing
 from diffplay.games import GAMES
+from diffplay.report.figures import ANCHOR_LINES, BLUE, GREEN, RED, caption, save_figure
 from diffplay.report.reading import read_outcomes
 
-STYLE: dict[Any, Any] = {
-    "font.size": 8,
-    "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "pdf.fonttype": 42,
+MIXES: dict[str, dict[str, Any]] = {
+    "unconditional": {"label": "Fixed w, unconditional mix (Eq 9)", "color": BLUE, "marker": "o"},
+    "opponent": {"label": "Fixed w, opponent mix (D.2)", "color": RED, "marker": "s"},
 }
-MIXES: dict[str, dict[str, Any]] = {  # colours from Okabe and Ito, which colour-blind readers can tell apart
-    "unconditional": {"label": "Fixed w, unconditional mix (Eq 9)", "color": "#0072B2", "marker": "o"},
-    "opponent": {"label": "Fixed w, opponent mix (D.2)", "color": "#D55E00", "marker": "s"},
-}
-DYNAMIC = "#009E73"
 PER_ROW = 4
 
 
@@ -45,10 +35,10 @@ def draw_game(axes: Axes, rows: pd.DataFrame, ladder: pd.DataFrame) -> None:
         weight, mean, reach = np.array(sorted((w, value.mean, value.ci_high - value.mean) for w, value in fixed)).T
         axes.errorbar(weight + nudge, mean, reach, markersize=3, linewidth=1, **style)
     dynamic = next(value for how, value in played if how["weight"] == "dynamic")
-    axes.axhline(dynamic.mean, color=DYNAMIC, linewidth=1.2, label="Dynamic weight (Eq 10)")
-    axes.axhspan(dynamic.ci_low, dynamic.ci_high, color=DYNAMIC, alpha=0.18, linewidth=0)
+    axes.axhline(dynamic.mean, color=GREEN, linewidth=1.2, label="Dynamic weight (Eq 10)")
+    axes.axhspan(dynamic.ci_low, dynamic.ci_high, color=GREEN, alpha=0.18, linewidth=0)
     anchors = ladder[ladder.opponent == "expert"].groupby("method").score.mean()
-    for player, line in (("expert", "--"), ("random", ":")):
+    for player, line in ANCHOR_LINES.items():
         axes.axhline(anchors[player], color="0.3", linestyle=line, linewidth=0.8, label=player.capitalize())
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".5", ".75", "1"])
     axes.set(title=GAMES[rows.game.iloc[0]].title, xlabel="Guidance weight w")
@@ -65,17 +55,13 @@ def draw(outcomes: pd.DataFrame, ladders: pd.DataFrame, scale: str, note: str) -
         *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3 if columns > 2 else 2, frameon=False
     )
     over = "seeds, or over episodes where there is one seed"
-    caption = (
+    caption(
+        figure,
         f"DDGIL against expert opponents at scale {scale}. Score is the return, less the opponents' where they compete."
-        f" Bars and bands are 95% intervals over {over}. {note}"
+        f" Bars and bands are 95% intervals over {over}. {note}",
     )
-    figure.supxlabel(textwrap.fill(caption, int(19 * figure.get_figwidth())), fontsize=7)
     return figure
 
 
 def run(outcomes: list[Path], ladders: list[Path], scale: str, note: str, out: Path) -> None:
-    with matplotlib.rc_context(STYLE):
-        figure = draw(read_outcomes(outcomes), read_outcomes(ladders), scale, note)
-        for suffix, metadata in ((".pdf", {"CreationDate": None}), (".png", None)):
-            with writing(out.with_suffix(suffix)) as partial:
-                figure.savefig(partial, dpi=200, metadata=metadata)
+    save_figure(lambda: draw(read_outcomes(outcomes), read_outcomes(ladders), scale, note), out)

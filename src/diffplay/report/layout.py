@@ -1,19 +1,19 @@
-"""Grids of text as Markdown and LaTeX."""
+"""Tables as CSV, and as grids of text in Markdown and LaTeX."""
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
-METHOD_TITLES = {
-    "bc": "BC",
-    "dbc": "DBC",
-    "dd": "DD",
-    "dp": "DP",
-    "ddgil": "DDGIL",
-    "expert": "Expert",
-    "random": "Random",
-}
+import pandas as pd
+
+from diffplay.files import writing
+
+ANCHORS = ["expert", "random"]
+TITLES = {name: name.upper() for name in ("bc", "dbc", "dd", "dp", "ddgil", "icq", "hgcd")}
+TITLES |= {"madiff": "MADiff", "expert": "Expert", "random": "Random", "all": "All"}
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
 LATEX |= {"±": r"$\pm$", "†": r"$\dagger$", "−": "$-$", "×": r"$\times$", **{sign: "\\" + sign for sign in "&%$#_{}"}}
+LATEX |= {"∞": r"$\infty$", "[": "{[}"}  # a bracket that starts a row would be read as an option of the one before
 UPRIGHT_CHARACTERS = 80  # a wider table is set sideways
 
 
@@ -57,5 +57,21 @@ class Grid:
         return "\n".join([*lines, rf"\end{{{kind}}}", ""])
 
 
-def number(value: float) -> str:
-    return "n/a" if value != value else f"{value:z.2f}".replace("-", "−")
+def title(method: str) -> str:
+    base, dash, variant = method.partition("-")
+    return TITLES.get(base, base) + dash + variant
+
+
+def number(value: float, decimals: int = 2) -> str:
+    return "n/a" if value != value else f"{value:z.{decimals}f}".replace("-", "−").replace("inf", "∞")
+
+
+def save_table(table: pd.DataFrame, grids: list[Grid], out: Path) -> None:
+    """As .csv, with any grids beside it as .md and .tex."""
+    texts = {".csv": table.to_csv(index=False, float_format="%.4f", lineterminator="\n")}
+    if grids:
+        texts[".md"] = "\n".join(each.markdown() for each in grids)
+        texts[".tex"] = "% Needs \\usepackage{booktabs,rotating}\n" + "\n".join(each.latex() for each in grids)
+    for suffix, text in texts.items():
+        with writing(out.with_suffix(suffix)) as partial:
+            partial.write_text(text, encoding="utf-8")

@@ -1,11 +1,20 @@
-"""Outcome files as one table."""
+"""Outcome files as one table, and the papers' own numbers."""
 
+from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
 
 from diffplay.errors import UserError
 from diffplay.files import check_version
+
+
+def published(paper: str, table: str) -> dict[tuple[str, str, str], tuple[float, float]]:
+    """(game, setting, method) -> the printed value and its ±."""
+    with (files("diffplay.report") / "published.csv").open() as file:
+        printed = pd.read_csv(file)
+    rows = printed[(printed.paper == paper) & (printed.table == table)].itertuples()
+    return {(row.game, row.setting, row.method): (row.mean, row.spread) for row in rows}
 
 
 def read_outcomes(paths: list[Path]) -> pd.DataFrame:

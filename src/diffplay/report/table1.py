@@ -1,26 +1,20 @@
 """DDGIL's Table 1: every method against expert, medium and weak opponents."""
 
 from collections.abc import Callable, Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from diffplay.evaluation.statistics import estimate, normalized, win_rate
-from diffplay.files import writing
 from diffplay.games import GAMES
 from diffplay.report.experts import doubts
-from diffplay.report.layout import METHOD_TITLES, Bold, Grid, number
-from diffplay.report.reading import read_outcomes
-
-ANCHORS = ["expert", "random"]
+from diffplay.report.layout import ANCHORS, Bold, Grid, number, save_table, title
+from diffplay.report.reading import published, read_outcomes
 
 
 def cells(outcomes: pd.DataFrame, ladders: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
-    with (files("diffplay.report") / "published.csv").open() as file:
-        printed = pd.read_csv(file).query("paper == 'ddgil' and table == 'table1'")
-    published = {(row.game, row.setting, row.method): (row.mean, row.spread) for row in printed.itertuples()}
+    printed = published("ddgil", "table1")
     for (game, opponent), row in outcomes.groupby(["game", "opponent"], sort=False):
         scores, cooperative = row.groupby("method").score.mean(), row.result.isna().all()
         reasons = "; ".join(doubts(ladders[ladders.game == game], opponent))
@@ -29,7 +23,7 @@ def cells(outcomes: pd.DataFrame, ladders: pd.DataFrame, scale: str) -> Iterator
             value = estimate(by_seed["return"].mean() if cooperative else by_seed.result.agg(win_rate))
             if not cooperative:
                 value = value._replace(ci_low=max(value.ci_low, 0), ci_high=min(value.ci_high, 1))
-            paper = published.get((game, opponent, method), (None, None))
+            paper = printed.get((game, opponent, method), (None, None))
             yield {
                 "game": game,
                 "opponent": opponent,
@@ -56,7 +50,7 @@ def beside_published(cell: Any) -> str:
 
 def grid(table: pd.DataFrame, methods: list[str], by: str, text: Callable[[Any], str], caption: str) -> Grid:
     """One row per game and opponent, with the method that is best `by` that column in bold."""
-    rows = [["Game", "Opp.", *(METHOD_TITLES.get(method, method) for method in methods)]]
+    rows = [["Game", "Opp.", *map(title, methods)]]
     for (game, opponent), row in table.groupby(["game", "opponent"], sort=False):
         best = row[~row.method.isin(ANCHORS)][by].max()
         written = {
@@ -102,11 +96,4 @@ def run(outcomes: list[Path], ladders: list[Path], scale: str, note: str, out: P
         grid(table, methods + ANCHORS, "mean", beside_published, first),
         grid(table, methods, "normalized", lambda cell: number(cell.normalized), second),
     ]
-    texts = {
-        ".csv": table.to_csv(index=False, float_format="%.4f", lineterminator="\n"),
-        ".md": "\n".join(each.markdown() for each in grids),
-        ".tex": "% Needs \\usepackage{booktabs,rotating}\n" + "\n".join(each.latex() for each in grids),
-    }
-    for suffix, text in texts.items():
-        with writing(out.with_suffix(suffix)) as partial:
-            partial.write_text(text, encoding="utf-8")
+    save_table(table, grids, out)

@@ -11,4 +11,4 @@ from diffplay.settings import checked
 
 def run(demos: Path, settings: dict[str, Any], device: str, out: Path) -> None:
     chosen, episodes = checked(Settings, settings, "encoder"), Episodes.load(demos)
-    Encoder.fit(episodes.agents[episodes.primary].observations, chosen, resolve_device(device)).save(out)
+    Encoder.fit(episodes.sample_observations(), chosen, resolve_device(device)).save(out)

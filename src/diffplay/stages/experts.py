@@ -11,8 +11,9 @@ from diffplay.games import make_game
 from diffplay.settings import checked
 
 
-def run(game: str, trainer: str, settings: dict[str, Any], device: str, out: Path) -> None:
+def run(game: str, trainer: str, settings: dict[str, Any], rules: dict[str, Any], device: str, out: Path) -> None:
     module = import_module(trainer_module(game, trainer))
-    chosen, arena, device = checked(module.Settings, settings, trainer), make_game(game), resolve_device(device)
+    chosen, device = checked(module.Settings, settings, trainer), resolve_device(device)
+    arena = make_game(game, rules=rules)
     checkpoints = rank(arena, module.train(arena, chosen, device), chosen.ranking_episodes, device)
-    Ladder(game, trainer, checkpoints).save(out)
+    Ladder(game, trainer, checkpoints, rules).save(out)

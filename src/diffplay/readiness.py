@@ -1,0 +1,40 @@
+"""Faults outside the config itself, found before any job rather than after hours of training."""
+
+from pathlib import Path
+
+from diffplay.config import Config
+from diffplay.data.replay import require_vault
+from diffplay.errors import UserError
+from diffplay.games import GAMES
+from diffplay.games.battle.starcraft import require_installed
+from diffplay.games.battle.units import seen_teams
+
+
+def vault_folder(config: Config, game: str) -> Path:
+    """Where the race's .vlt is, or will be once it is downloaded."""
+    name, given = f"{game}_5_vs_5.vlt", str(config.selection.vaults)
+    if given == "download":
+        return Path("results/downloads", name)
+    folder = Path(given).expanduser()
+    return folder if folder.name == name else folder / name
+
+
+def require_ready(config: Config) -> None:
+    run = config.selection
+    for game in config.games("team"):
+        seen_teams(game, config.sizes[game].settings["replay"]["seen"])
+        if run.vaults not in (None, "download"):
+            require_vault(vault_folder(config, game), config.sizes[game].settings["replay"]["uid"])
+        if run.backend == "starcraft":
+            require_installed(game, run.starcraft)
+
+
+def require_selected(config: Config, seats: str, method: str | None) -> None:
+    """That the selection has what a target is about."""
+    if not config.games(seats):
+        fitting = ", ".join(name for name, entry in GAMES.items() if entry.seats == seats)
+        raise UserError(f"this target needs one of these among the games: {fitting}")
+    if not config.methods(seats):
+        raise UserError(f"none of the methods can play {', '.join(config.games(seats))}")
+    if method and method not in config.selection.methods:
+        raise UserError(f"this target needs {method} among the methods")
