@@ -2,10 +2,14 @@
 #   snakemake results/table1.csv --config scale=standard games=[push,tag] methods=[bc,ddgil] seeds=2
 
 scale: quick  # quick, standard or paper: a file in workflow/scales/
-games: [push, tag, spread, reference, connect4, holdem, tennis, boxing, terran, zerg]
+games: [push, tag, spread, reference, connect4, holdem, tennis, boxing, badminton, terran, zerg]
 methods: [bc, dbc, dd, dp, ddgil, icq, madiff, hgcd]  # each plays the games that it fits
 backend: builtin  # evaluate on the fast versions of the games, or on the real ones: pettingzoo or starcraft
 device: cpu  # cpu, cuda, or auto for a GPU if there is one
+
+# Badminton downloads ShuttleSet, unless this names a copy, or your own matches in its layout:
+# shuttleset: ~/data/ShuttleSet  # the folder that holds set/
+# players: {K: Kento MOMOTA, C: CHOU Tien Chen, V: Viktor AXELSEN}
 
 # The battles' data is a replay of our own training run, unless this names OG-MARL's:
 # vaults: download  # or the folder that holds terran_5_vs_5.vlt

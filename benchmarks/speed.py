@@ -1,8 +1,9 @@
 """Times our fast paths against the plain way of doing the same work, on one core. Exits 1 if a ratio misses its floor.
 
-Run as `python -m benchmarks.speed` on an idle machine.
+Run as `python -m benchmarks.speed` on an idle machine, after `pip install -e '.[benchmarks]'`.
 """
 
+import os
 import sys
 import time
 from functools import partial
@@ -75,6 +76,34 @@ def stepping():
     yield "boxing steps, 20 copies", "SuperSuit", rate(partial(batched_steps, make_game("boxing"), 20)), real, 1.5
 
 
+def smax_steps(copies, steps=40):
+    """Work for `rate`: SMAX's SMACv2-like battles under random play, compiled whole, and without its resets."""
+    import jax
+    from jaxmarl.environments.smax import HeuristicEnemySMAX, map_name_to_scenario
+
+    env = HeuristicEnemySMAX(scenario=map_name_to_scenario("smacv2_5_units"))
+
+    def step(carried, key):
+        legal, keys = env.get_avail_actions(carried[1]), jax.random.split(key, 6)
+        actions = {
+            a: (jax.random.uniform(k, legal[a].shape) * legal[a]).argmax()
+            for a, k in zip(env.agents, keys, strict=False)
+        }
+        seen, state, rewards, *_ = env.step_env(keys[5], carried[1], actions)
+        return (seen, state), (seen, rewards)
+
+    episodes = jax.jit(jax.vmap(lambda key: jax.lax.scan(step, env.reset(key), jax.random.split(key, steps))[1]))
+    keys = jax.random.split(jax.random.PRNGKey(0), copies)
+    return lambda: jax.block_until_ready(episodes(keys)) and copies * steps
+
+
+def battles():
+    smax = max(rate(smax_steps(copies)) for copies in (64, 1000))
+    for race in ("terran", "zerg"):
+        ours = rate(partial(batched_steps, make_game(race), 1000))
+        yield f"{race} steps, 1,000 copies", "JaxMARL's SMAX", ours, smax, 3
+
+
 def learning():
     game = make_game("push")
     demos = record(game, dict.fromkeys(game.agents, RandomPolicy()), 500, RNG)
@@ -108,9 +137,10 @@ def learning():
 
 def main():
     torch.set_num_threads(1)
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # JAX has no setting for its threads
     print("| Work | Against | Ours per second | Theirs per second | Ratio | Floor |\n|---|---|--:|--:|--:|--:|")
     missed = []
-    for group in (stepping, learning):
+    for group in (stepping, battles, learning):
         for work, peer, ours, theirs, floor in group():
             print(f"| {work} | {peer} | {ours:,.0f} | {theirs:,.1f} | {ours / theirs:.1f} | {floor} |", flush=True)
             missed += [work] if ours / theirs < floor else []

@@ -11,10 +11,12 @@ dependencies:
       - multi-agent-ale-py==0.1.12
       - numba==0.68.1
       - numpy==2.4.6
+      - pandas==3.1.2
       - pettingzoo==1.26.1
       - pydantic==2.14.4
       - requests==2.34.2
       - rlcard==1.2.0
+      - scipy==1.17.1
       - SuperSuit==3.11.0
       - tensorstore==0.1.87
       - tinyscaler==1.2.8

@@ -14,6 +14,7 @@ dependencies:
       - pettingzoo==1.26.1
       - pydantic==2.14.4
       - rlcard==1.2.0
+      - scipy==1.17.1
       - SuperSuit==3.11.0
       - tinyscaler==1.2.8
       - torch==2.13.0

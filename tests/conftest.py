@@ -1,3 +1,4 @@
+import os
 import sys
 from dataclasses import fields
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -77,3 +78,12 @@ def server():
         Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
         yield served
         http.shutdown()
+
+
+@pytest.fixture(scope="session")
+def shuttleset():
+    """The real matches, from the folder that the variable SHUTTLESET names."""
+    folder = Path(os.environ.get("SHUTTLESET", "results/downloads/ShuttleSet")).resolve()
+    if not (folder / "set").is_dir():
+        pytest.skip(f"ShuttleSet is not at {folder}")
+    return folder

@@ -38,7 +38,7 @@ def test_the_user_beats_the_scale_and_a_game_beats_its_family():
 
 def test_a_variant_is_its_method_under_other_settings():
     config = load(methods="madiff,ddgil-c1,bc", settings={"madiff": {"width": 64}, "ddgil-c1": {"consistency": 1}})
-    assert (config.methods("one"), config.methods("team")) == (["ddgil-c1", "bc"], ["madiff", "madiff-d", "bc"])
+    assert (config.methods("ladder"), config.methods("battle")) == (["ddgil-c1", "bc"], ["madiff", "madiff-d", "bc"])
     push, zerg = config.sizes["push"].settings, config.sizes["zerg"].settings
     assert push["ddgil-c1"] == push["ddgil"] | {"consistency": 1}
     assert zerg["madiff-d"] == zerg["madiff"] | {"execution": "decentralised", "width": 64}
@@ -87,7 +87,7 @@ def test_a_fault_gets_one_clear_line(changes, complaint):
 
 def test_the_paper_scale_has_the_papers_tables_8_and_9():
     sizes = load(scale="paper").sizes
-    constant = {"decay": False, "average": 0}
+    constant = {"decay": False, "clip": None, "average": 0}
     push, tennis = sizes["push"].settings, sizes["tennis"].settings
     assert push["ddgil"]["train"] == {"length": 500, "unit": "epochs", "batch": 256, "lr": 1e-5} | constant
     assert tennis["dd"]["train"] == {"length": 8000, "unit": "epochs", "batch": 64, "lr": 1e-5} | constant

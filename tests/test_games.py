@@ -151,7 +151,7 @@ def test_seats_alternate(rng):
     assert [np.argwhere(board).tolist() for board in bottom_row] == [[[6, 1]], [[0, 0]], [[6, 1]]]
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [name for name in GAMES if name != "badminton"])  # which needs matches
 def test_a_seed_fixes_the_demonstrations_and_episodes_differ(name, assert_same_episodes):
     game = make_game(name)
     players = dict.fromkeys(game.agents, RandomPolicy())

@@ -5,11 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
+from toy_matches import random_matches
 
 ROOT = Path(__file__).parent.parent
 COLUMNS = (
@@ -25,9 +27,9 @@ def folder(tmp_path):
 
 @pytest.fixture
 def snakemake(folder):
-    def run(*arguments, fails=False):
+    def run(*arguments, fails=False, more=()):
         where = ["--snakefile", ROOT / "Snakefile", "--directory", folder, "--configfile", ROOT / "tests" / "tiny.yaml"]
-        command = [sys.executable, "-m", "snakemake", *arguments, *where]
+        command = [sys.executable, "-m", "snakemake", *arguments, *where, *more]
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
         assert (done.returncode != 0) == fails, done.stdout
         return done.stdout
@@ -64,6 +66,20 @@ def test_what_the_battles_lack_stops_the_run_before_any_job(snakemake, folder, c
     assert not (folder / "results/quick").exists()
 
 
+def test_without_a_folder_or_a_download_the_error_names_the_key_and_the_address(snakemake, server):
+    address = f"shuttleset_download={{url: '{server.url}'}}"
+    said = snakemake("results/badminton_cleaning.csv", "--config", address, fails=True)
+    assert f"cannot download {server.url}/LICENSE" in said
+    assert "--config shuttleset=DIR" in said
+
+
+def test_an_edit_within_a_folder_of_matches_reaches_the_counts(snakemake, folder, tmp_path):
+    for rallies in (30, 31):
+        matches = random_matches(tmp_path / "my club", rallies)
+        snakemake("results/badminton_cleaning.csv", "--config", f"shuttleset={matches}")
+        assert pd.read_csv(folder / "results/badminton_cleaning.csv").rallies[0] == 3 * rallies
+
+
 def test_jobs_are_held_within_the_machines_memory_whatever_the_cores(snakemake):
     said = snakemake("results/quick/push/experts.pt", "--cores", "64")
     limit, need = (int(re.search(pattern, said)[1]) for pattern in (r"Provided resources: \D*(\d+)", r"mem_mb=(\d+)"))
@@ -98,8 +114,12 @@ def test_a_table_follows_its_selection_and_only_what_changed_reruns(snakemake, f
 
 
 @pytest.mark.slow
-def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder):
+def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder, tmp_path):
+    snakemake = partial(snakemake, more=["--config", f"shuttleset={random_matches(tmp_path / 'my club')}"])
     snakemake("--cores", "8")
+    matches = pd.read_csv(folder / "results/table2.csv")
+    assert (len(matches), matches.published.notna().any()) == (2 * 8, False)
+    assert (folder / "results/quick/badminton-my_club-A/demos.h5").exists()
     table, before = pd.read_csv(folder / "results/table1.csv"), written(folder)
     assert len(table) == (4 * 3 + 2) * 7
     assert table.score.notna().all()

@@ -1,5 +1,6 @@
 # The whole workflow at the smallest sizes that run. Its scores mean nothing.
-games: [push, spread, connect4, holdem, boxing, zerg]
+games: [push, spread, connect4, holdem, boxing, badminton, zerg]
+players: {A: Ann Alpha, B: Bo Beta}  # in the matches that the tests invent
 seeds: 2
 episodes: 4
 ablation_episodes: 4
@@ -17,10 +18,12 @@ settings:
   dd: {<<: *small, denoising_steps: 2, inverse_width: 32, train_inverse: *short}
   dp: {<<: *small, denoising_steps: 2, extra_steps: 1}
   ddgil: {<<: *small, denoising_steps: 2}
+  rallynet: {epochs: 2, search_rallies: 2}
   icq: *small
   madiff: &planner {<<: *small, sampling_steps: 1, inverse_width: 32, train_inverse: *short}
   hgcd: *planner
 per_game:
+  badminton: {seeds: 1, episodes: 2}
   battle: {seeds: 1, episodes: 2, demos: 40}
   spread: {expert: maddpg}
   boxing: {seeds: 1, episodes: 2, ablation_episodes: 2, ladder_episodes: 2, demos: 2}

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BeforeValidator, Field
 
+from diffplay.data.shuttleset_files import ADDRESS, PLAYERS, SHA256, checksum
 from diffplay.errors import UserError, require_known
 from diffplay.experts import TRAINERS, trainer_module
-from diffplay.games import GAMES, Backend
+from diffplay.games import GAMES, Backend, Group
 from diffplay.methods import METHODS, VARIANTS, base_name, method_module
 from diffplay.settings import Checked, Launch, checked
 from diffplay.source import settings_class
@@ -26,6 +27,14 @@ def as_names(value: Any) -> Any:
     return list(dict.fromkeys(as_name(str(name)) for name in names)) if isinstance(names, list) else names
 
 
+def as_players(value: Any) -> Any:
+    """Names by label, or just names, from which the labels are made."""
+    names = value.split(",") if isinstance(value, str) else value
+    return {re.sub(r"\W+", "_", str(name).strip()): name for name in names} if isinstance(names, list) else names
+
+
+Label = Annotated[str, BeforeValidator(str), Field(pattern=r"^\w+$")]  # it goes into the names of folders
+Folder = Annotated[str, BeforeValidator(lambda given: str(Path(str(given)).expanduser()))]  # 2024 is a name too
 AnyCase = BeforeValidator(as_name)
 Names = Annotated[list[str], BeforeValidator(as_names), Field(min_length=1)]
 Seeds = Annotated[int, Field(gt=0, le=100)]
@@ -35,13 +44,14 @@ MODULES = {  # whatever has settings
     "encoder": "diffplay.encoder",
     "battle": "diffplay.games.battle",
     "replay": "diffplay.data.replay",
+    "shuttleset": "diffplay.data.shuttleset",
     **{name: f"diffplay.experts.{name}" for name in TRAINERS},
     **{name: method_module(name) for name in METHODS},
 }
 
 
 class Download(Checked):
-    url: str  # of a zip archive; {game} stands for the game's name
+    url: str  # {game} stands for the game's name
     sha256: dict[str, str] = Field(default_factory=dict)  # by game, where it is known
 
 
@@ -53,9 +63,12 @@ class Selection(Checked):
     methods: Names
     backend: Annotated[Backend, AnyCase]
     device: Annotated[Literal["cpu", "cuda", "auto"], AnyCase]
-    vaults: str | None = None  # a folder of OG-MARL's vaults, or "download"; none means our own replay
+    vaults: Folder | None = None  # a folder of OG-MARL's vaults, or "download"; none means our own replay
     vault_download: Download
     starcraft: Launch = Launch()
+    shuttleset: Folder | None = None  # a folder of badminton matches; none means to download ShuttleSet
+    shuttleset_download: Download = Download(url=ADDRESS, sha256={"badminton": SHA256})
+    players: Annotated[dict[Label, str], BeforeValidator(as_players), Field(min_length=2, max_length=12)] = PLAYERS
 
 
 class Sizes(Checked):
@@ -77,18 +90,27 @@ class Config:
     sizes: dict[str, Sizes]  # by game, with all settings filled in
     folders: dict[str, str]  # by game: its name, with a suffix if its data is not the scale's expert's
 
-    def games(self, seats: str) -> list[str]:
-        """The selected games in which a method plays "one" agent, or a "team"."""
-        return [game for game in self.selection.games if GAMES[game].seats == seats]
+    def games(self, group: Group) -> list[str]:
+        return [game for game in self.selection.games if GAMES[game].group == group]
 
-    def methods(self, seats: str) -> list[str]:
-        """The selected methods that can play those games. MADiff is two models."""
+    def methods(self, group: Group) -> list[str]:
+        """The selected methods that can play the group's games. MADiff is two models."""
+        seats = "team" if group == "battle" else "one"
         names = [
             name
             for method in self.selection.methods
             for name in ([method, "madiff-d"] if method == "madiff" else [method])
         ]
         return [name for name in dict.fromkeys(names) if seats in settings_class(method_module(name)).seats]
+
+    def data_sets(self, game: str) -> list[str]:
+        """The folders of the game's demonstrations: one, one for each player, or one each of full and limited data."""
+        suffixes = {
+            "ladder": [""],
+            "badminton": [f"-{label}" for label in self.selection.players],
+            "battle": ["", "-limited"],
+        }
+        return [self.folders[game] + suffix for suffix in suffixes[GAMES[game].group]]
 
     def backend(self, game: str) -> str:
         """The selected back end, if the game has it."""
@@ -135,6 +157,8 @@ def folder_of(game: str, sizes: Sizes, scale: dict[str, Any], selection: Selecti
     if selection.vaults and GAMES[game].family == "battle":
         uid = sizes.settings["replay"]["uid"]
         return f"{game}-vault" if uid == "Replay" else f"{game}-vault-{uid}"
+    if selection.shuttleset and game == "badminton" and checksum(folder := Path(selection.shuttleset)) != SHA256:
+        return f"{game}-" + re.sub(r"\W+", "_", folder.resolve().name)
     return game if sizes.expert == merged(*layers_for(game, scale))["expert"] else f"{game}-{sizes.expert}"
 
 

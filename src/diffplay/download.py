@@ -17,6 +17,10 @@ STALLS = 3  # tries in a row that bring nothing new
 TIMEOUT = 60  # seconds of silence
 
 
+class Unreachable(UserError):
+    """A later try may succeed, so what has arrived is worth keeping."""
+
+
 def download(url: str, part: Path) -> None:
     """Fetch `url` into `part`, carrying on from what an earlier try left there if the file has not changed since."""
     part.parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +37,7 @@ def download(url: str, part: Path) -> None:
                 if not size:
                     part.unlink()
                     version.unlink(missing_ok=True)
-                raise UserError(f"cannot download {url}: {error}") from None
+                raise Unreachable(f"cannot download {url}: {error}") from None
 
 
 def _transfer(url: str, part: Path, version: Path) -> None:

@@ -63,7 +63,7 @@ def minutes(scale: str) -> int:
 def set_up_note(config: Config) -> str:
     """Names what stands in for the paper's set-up."""
     games: dict[str, list[str]] = {}
-    for game in config.games("one"):
+    for game in config.games("ladder"):
         if (expert := config.sizes[game].expert) != PAPERS_EXPERT[GAMES[game].family]:
             games.setdefault(STAND_INS.get(expert, expert), []).append(GAMES[game].title)
     stand_ins = "; ".join(f"{expert} on {', '.join(titles)}" for expert, titles in games.items())

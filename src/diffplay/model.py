@@ -143,7 +143,7 @@ class SoloPolicy:
         )
         self.earned += reward
         views = [self._view(agent, seen) for agent, seen in given.items()]
-        actions = [action[0] if action.ndim > 1 else int(action[0]) for action in self.model.act_together(views)]
+        actions = [views[0].space.as_gymnasium(action[0]) for action in self.model.act_together(views)]
         return dict(zip(given, actions, strict=True)) if team else actions[0]
 
     def _view(self, agent: str, observation: Any) -> View:

@@ -5,7 +5,7 @@ from pathlib import Path
 from diffplay.config import Config
 from diffplay.data.replay import require_vault
 from diffplay.errors import UserError
-from diffplay.games import GAMES
+from diffplay.games import GAMES, Group
 from diffplay.games.battle.starcraft import require_installed
 from diffplay.games.battle.units import seen_teams
 
@@ -15,26 +15,30 @@ def vault_folder(config: Config, game: str) -> Path:
     name, given = f"{game}_5_vs_5.vlt", str(config.selection.vaults)
     if given == "download":
         return Path("results/downloads", name)
-    folder = Path(given).expanduser()
+    folder = Path(given)
     return folder if folder.name == name else folder / name
 
 
 def require_ready(config: Config) -> None:
     run = config.selection
-    for game in config.games("team"):
+    for game in config.games("battle"):
         seen_teams(game, config.sizes[game].settings["replay"]["seen"])
         if run.vaults not in (None, "download"):
             require_vault(vault_folder(config, game), config.sizes[game].settings["replay"]["uid"])
         if run.backend == "starcraft":
             require_installed(game, run.starcraft)
+    if config.games("badminton") and run.shuttleset and not Path(run.shuttleset, "set/match.csv").is_file():
+        raise UserError(
+            f"shuttleset: there is no {Path(run.shuttleset, 'set/match.csv')}. Name the folder that holds set/"
+        )
 
 
-def require_selected(config: Config, seats: str, method: str | None) -> None:
+def require_selected(config: Config, group: Group, method: str | None) -> None:
     """That the selection has what a target is about."""
-    if not config.games(seats):
-        fitting = ", ".join(name for name, entry in GAMES.items() if entry.seats == seats)
+    if not config.games(group):
+        fitting = ", ".join(name for name, entry in GAMES.items() if entry.group == group)
         raise UserError(f"this target needs one of these among the games: {fitting}")
-    if not config.methods(seats):
-        raise UserError(f"none of the methods can play {', '.join(config.games(seats))}")
+    if not config.methods(group):
+        raise UserError(f"none of the methods can play {', '.join(config.games(group))}")
     if method and method not in config.selection.methods:
         raise UserError(f"this target needs {method} among the methods")

@@ -49,6 +49,7 @@ class Training(Checked):
     batch: Count = 256
     lr: Positive = 2e-3  # Adam's learning rate, at its peak
     decay: bool = True  # warm up, then fall to zero along a cosine; false keeps the rate constant
+    clip: Positive | None = None  # the largest norm of a gradient
     average: Annotated[float, Field(ge=0, lt=1)] = 0  # keep a moving average of the weights, with this decay a step
 
 

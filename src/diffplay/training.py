@@ -58,6 +58,8 @@ def run_phase(phase: Phase, data: Any, precision: str, device: str) -> None:
         with autocast:
             loss = phase.loss(data[rows])
         loss.backward()
+        if training.clip:
+            nn.utils.clip_grad_norm_(phase.network.parameters(), training.clip, foreach=True)
         optimiser.step()
         optimiser.zero_grad()
         if training.average:  # a plain mean until that spans more steps than the decay does

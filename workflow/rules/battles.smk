@@ -1,6 +1,4 @@
-"""What only the battles have: data filtered from a replay, and an episode to watch."""
-
-WATCHED = {"terran": "2ma_2mr_1md", "zerg": "2z_2h_1b"}
+"""What only the battles have: data filtered from a replay."""
 
 
 rule vault:
@@ -31,7 +29,7 @@ rule replay:
     benchmark:
         "<scale>/{folder}/logs/replay.tsv"
     wildcard_constraints:
-        folder=folders_of("team"),
+        folder=folders_of("battle"),
     priority: 2
     conda:
         "../../envs/demos.yaml"
@@ -47,25 +45,3 @@ rule replay:
         "diffplay replay --game {params.game} --source {input.source:q} --split {params.split}"
         " --episodes {params.episodes} --settings {params.settings:q} --device {resources.device}"
         " --out {output.demos:q} > {log:q} 2>&1"
-
-
-rule watch:
-    input:
-        model=rules.train.output,
-    output:
-        "<scale>/{folder}/{method}/seed{seed}/{backend}/battle.h5",
-    log:
-        "<scale>/{folder}/{method}/seed{seed}/logs/watch-{backend}.log",
-    conda:
-        "../../envs/evaluate.yaml"
-    resources:
-        **needs("watch"),
-        rules=launch,
-    params:
-        team=lambda w: WATCHED[game(w)],
-        settings=lambda w: json.dumps({"execution": "decentralised"}),
-        code=code("stages.watch", game_code, method_code),
-    shell:
-        "diffplay watch --model {input.model:q} --team {params.team} --settings {params.settings:q}"
-        " --seed {wildcards.seed} --backend {wildcards.backend} --rules {resources.rules:q}"
-        " --device {resources.device} --out {output:q} > {log:q} 2>&1"

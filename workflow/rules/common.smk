@@ -5,6 +5,7 @@ import json
 from snakemake.settings.types import DeploymentMethod
 
 from diffplay.config import MODULES, load_config
+from diffplay.data.shuttleset_files import checksum
 from diffplay.errors import UserError
 from diffplay.games import GAMES, game_module
 from diffplay.jobs import as_arguments, memory_mb, minutes, set_up_note, shell_prefix, stamp
@@ -19,10 +20,7 @@ except UserError as error:
     sys.exit(f"diffplay: {error}")
 
 RUN = CONFIG.selection
-SPLITS = ("", "-limited")  # suffixes of a battle's folders
-GAME_IN = {
-    folder + split: game for game, folder in CONFIG.folders.items() for split in (SPLITS if GAMES[game].seats == "team" else [""])
-}
+GAME_IN = {folder: game for game in GAMES for folder in (CONFIG.folders[game], *CONFIG.data_sets(game))}
 shell.prefix(shell_prefix(in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
 
 
@@ -37,8 +35,8 @@ wildcard_constraints:
     backend="builtin|pettingzoo|starcraft",
 
 
-def folders_of(seats):
-    return "|".join(folder for folder, name in GAME_IN.items() if GAMES[name].seats == seats)
+def folders_of(*groups):
+    return "|".join(folder for name in GAMES if GAMES[name].group in groups for folder in CONFIG.data_sets(name))
 
 
 def game(wildcards):
@@ -49,7 +47,14 @@ def sizes(wildcards):
     return CONFIG.sizes[game(wildcards)]
 
 
+def label(wildcards):
+    """Of a badminton player."""
+    return wildcards.folder.rpartition("-")[2]
+
+
 def opponents(wildcards):
+    if game(wildcards) == "badminton":
+        return [other for other in RUN.players if other != label(wildcards)]
     return GAMES[game(wildcards)].opponents
 
 
@@ -72,7 +77,7 @@ def expert_code(wildcards):
 
 
 def method_code(wildcards):
-    return method_module(wildcards.method)
+    return method_module(wildcards.method) if wildcards.get("method") else ""
 
 
 def needs(stage):
@@ -114,22 +119,25 @@ def launch(wildcards):
     return json.dumps({"starcraft": RUN.starcraft.model_dump()} if wildcards.backend == "starcraft" else {})
 
 
-def for_each_game(seats, *patterns, seeds="seeds", methods=None, splits=("",), needed=None):
-    """An input function, so that a selection that lacks what a target needs fails only if that target is wanted."""
+def for_each_game(group, *patterns, seeds="seeds", methods=None, whole=False, needed=None):
+    """An input function, so that a selection that lacks what a target needs fails only if that target is wanted.
+
+    The paths are for each of a game's data sets, or with `whole` for its own folder.
+    """
 
     def paths(wildcards):
         try:
-            require_selected(CONFIG, seats, needed)
+            require_selected(CONFIG, group, needed)
         except UserError as error:
             sys.exit(f"diffplay: {error}")
         return [
             path
-            for name in CONFIG.games(seats)
+            for name in CONFIG.games(group)
             for pattern in patterns
             for path in expand(
                 pattern,
-                folder=[CONFIG.folders[name] + split for split in splits],
-                method=methods or CONFIG.methods(seats),
+                folder=CONFIG.folders[name] if whole else CONFIG.data_sets(name),
+                method=methods or CONFIG.methods(group),
                 seed=range(getattr(CONFIG.sizes[name], seeds)),
                 backend=CONFIG.backend(name),
             )
@@ -140,10 +148,26 @@ def for_each_game(seats, *patterns, seeds="seeds", methods=None, splits=("",), n
 
 def battles(needed=None):
     """The inputs of every report on the battles."""
-    models = for_each_game("team", rules.evaluate.output[0], splits=SPLITS, needed=needed)
-    anchors = for_each_game("team", rules.anchors.output[0])
-    replays = for_each_game("team", rules.replay.output.outcomes, splits=SPLITS)
+    models = for_each_game("battle", rules.evaluate.output[0], needed=needed)
+    anchors = for_each_game("battle", rules.anchors.output[0], whole=True)
+    replays = for_each_game("battle", rules.replay.output.outcomes)
     return {"outcomes": lambda wildcards: models(wildcards) + anchors(wildcards), "replays": replays}
+
+
+def rallies():
+    """The inputs of every report on badminton."""
+    played = for_each_game("badminton", rules.matches.output[0], rules.controls.output[0])
+    return {"outcomes": played, "real": for_each_game("badminton", rules.player.output.outcomes)}
+
+
+def watched(group, method):
+    """The first model's recording, by that method if it is selected."""
+
+    def path(wildcards):
+        methods = [method] if method in RUN.methods else None
+        return for_each_game(group, rules.watch.output[0], methods=methods)(wildcards)[0]
+
+    return path
 
 
 def reporting(command, module, **options):

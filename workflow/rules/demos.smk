@@ -8,7 +8,7 @@ rule demos:
     benchmark:
         "<scale>/{folder}/logs/demos.tsv"
     wildcard_constraints:
-        folder=folders_of("one"),
+        folder=folders_of("ladder"),
     priority: 2
     conda:
         "../../envs/demos.yaml"

@@ -3,6 +3,7 @@ GUIDANCE = [  # Figure 4
     {"weight": 1},
     *({"weight": weight, "mix": mix} for mix in ("unconditional", "opponent") for weight in (0, 0.25, 0.5, 0.75)),
 ]
+WATCHED = {"terran": ("2ma_2mr_1md", 1), "zerg": ("2z_2h_1b", 1), "badminton": ("player", 8)}  # a start, how often
 
 
 rule evaluate:
@@ -66,5 +67,31 @@ rule anchors:
         code=code("stages.anchors", game_code, expert_code),
     shell:
         "diffplay anchors --game {params.game} {params.experts:q} --episodes {params.episodes}"
+        " --seed {wildcards.seed} --backend {wildcards.backend} --rules {resources.rules:q}"
+        " --device {resources.device} --out {output:q} > {log:q} 2>&1"
+
+
+rule watch:
+    input:
+        model=rules.train.output,
+        experts=opposing_experts,
+    output:
+        "<scale>/{folder}/{method}/seed{seed}/{backend}/watched.h5",
+    log:
+        "<scale>/{folder}/{method}/seed{seed}/logs/watch-{backend}.log",
+    conda:
+        "../../envs/evaluate.yaml"
+    resources:
+        **needs("watch"),
+        rules=launch,
+    params:
+        experts=experts_option(),
+        scenario=lambda w: WATCHED[game(w)][0],
+        episodes=lambda w: WATCHED[game(w)][1],
+        settings=lambda w: ways_to_play(w)[-1],
+        code=code("stages.watch", game_code, method_code),
+    shell:
+        "diffplay watch --model {input.model:q} {params.experts:q} --scenario {params.scenario}"
+        " --episodes {params.episodes} --settings {params.settings:q}"
         " --seed {wildcards.seed} --backend {wildcards.backend} --rules {resources.rules:q}"
         " --device {resources.device} --out {output:q} > {log:q} 2>&1"

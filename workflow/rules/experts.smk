@@ -5,6 +5,8 @@ rule experts:
         "<scale>/{folder}/logs/experts.log",
     benchmark:
         "<scale>/{folder}/logs/experts.tsv"
+    wildcard_constraints:
+        folder=folders_of("ladder", "battle"),
     priority: 2  # all else waits on these
     conda:
         "../../envs/experts.yaml"

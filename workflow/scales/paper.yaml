@@ -70,6 +70,13 @@ per_game:
         train: {batch: 64, lr: 1.0e-5, length: 8000}
         train_inverse: {batch: 64, lr: 1.0e-5, length: 3000}
       ddgil: {denoising_steps: 20, train: {batch: 64, length: 600}}
+  badminton:
+    expert: rallynet
+    episodes: 20  # matches
+    settings:
+      dp: {denoising_steps: 20}
+      dd: {denoising_steps: 25, horizon: 30, train: {length: 6000}}
+      ddgil: {denoising_steps: 20}
   battle:  # HGCD gives no sizes: these are MADiff's and OG-MARL's
     expert: ppo
     seeds: 3

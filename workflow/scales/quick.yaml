@@ -44,6 +44,10 @@ per_game:
       ppo: {copies: 8, minibatches: 4, lr: 2.5e-4, ranking_episodes: 20}  # if chosen: a round of images is large
       atari_script: {checkpoints: 6, ranking_episodes: 14}
       encoder: {width: 128, train: {length: 1500, batch: 32}}
+  badminton:
+    expert: rallynet
+    episodes: 20  # matches
+    seeds: 1
   battle:
     seeds: 1
     episodes: 30  # for each of the 20 teams

@@ -43,6 +43,9 @@ per_game:
       dd: {denoising_steps: 25}
       dp: {denoising_steps: 20, extra_steps: 8}
       ddgil: {denoising_steps: 20}
+  badminton:
+    expert: rallynet
+    episodes: 20  # matches
   battle:
     seeds: 3
     episodes: 50  # for each of the 20 teams, as in HGCD

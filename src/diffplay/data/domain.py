@@ -41,9 +41,9 @@ class ActionCode(Range):
         return code
 
     def decode(self, code: Tensor, legal: np.ndarray | None) -> np.ndarray:
-        """The best legal choice, and real numbers within the data's range."""
-        share = (code[:, self.choices :].float().clamp(-1, 1) + 1) / 2
-        reals = torch.lerp(self.reals.low, self.reals.high, share).cpu().numpy()
+        """The best legal choice, and real numbers within the space's bounds."""
+        share = (code[:, self.choices :].float() + 1) / 2
+        reals = torch.lerp(self.reals.low, self.reals.high, share).cpu().numpy().clip(self.space.low, self.space.high)
         if not self.choices:
             return self.space.join(None, reals)
         return self.space.join(best_legal(code[:, : self.choices].float().cpu().numpy(), legal), reals)

@@ -35,5 +35,5 @@ class History:
     def read(self, keep: np.ndarray) -> Episodes:
         masks = np.split(keep, np.unique(self.ends[self.ends > 0])[:-1])
         parts = [record(self.game, *each).where(mask) for each, mask in zip(self.stretches(), masks, strict=True)]
-        origin = {"policy": f"a {self.ladder.trainer} training run", "engine": self.game.engine}
+        origin = {"policy": f"a {self.ladder.trainer.upper()} training run", "engine": self.game.engine}
         return replace(Episodes.join(parts), origin=origin, rules=self.ladder.rules)

@@ -29,7 +29,7 @@ class Ladder:
     rules: dict[str, Any] = field(default_factory=dict)  # the game's settings, under which they were trained
 
     def policy(self, rung: str, device: str = "cpu") -> Policy:
-        require_known("opponent", rung, [name for name in RUNGS if any(each.rung == name for each in self.checkpoints)])
+        require_known("opponent", rung, [checkpoint.rung for checkpoint in self.checkpoints if checkpoint.rung])
         return next(checkpoint for checkpoint in self.checkpoints if checkpoint.rung == rung).policy(device)
 
     def policies(self, rungs: Iterable[str], device: str = "cpu") -> dict[str, Policy]:

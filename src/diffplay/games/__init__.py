@@ -8,6 +8,7 @@ from diffplay.errors import require_known
 from diffplay.games.base import Game
 
 Backend = Literal["builtin", "pettingzoo", "starcraft"]
+Group = Literal["ladder", "badminton", "battle"]  # the games of DDGIL's Table 1, of its Table 2, and of HGCD
 RUNGS = ("expert", "medium", "weak")
 
 
@@ -18,7 +19,7 @@ class Entry:
     experts: tuple[str, ...]  # the modules in diffplay.experts that can play it
     opponents: tuple[str, ...] = RUNGS  # its rows in Table 1
     real: Backend = "pettingzoo"  # the back end that is the real game
-    seats: Literal["one", "team"] = "one"  # how many agents a method plays
+    group: Group = "ladder"
 
 
 GAMES = {
@@ -30,8 +31,9 @@ GAMES = {
     "holdem": Entry("Hold'em", "holdem", ("nfsp", "ppo")),
     "tennis": Entry("Tennis", "atari", ("atari_script", "ppo"), RUNGS[:2]),
     "boxing": Entry("Boxing", "atari", ("atari_script", "ppo"), RUNGS[:2]),
-    "terran": Entry("Terran", "battle", ("ppo",), (), "starcraft", "team"),
-    "zerg": Entry("Zerg", "battle", ("ppo",), (), "starcraft", "team"),
+    "badminton": Entry("Badminton", "badminton", ("rallynet",), (), "builtin", "badminton"),
+    "terran": Entry("Terran", "battle", ("ppo",), (), "starcraft", "battle"),
+    "zerg": Entry("Zerg", "battle", ("ppo",), (), "starcraft", "battle"),
 }
 
 

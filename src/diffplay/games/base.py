@@ -36,6 +36,12 @@ class ActionSpace:
         columns = actions[:, None] if actions.ndim == 1 else actions
         return (columns[:, 0].astype(np.int64), columns[:, 1:]) if self.choices else (None, columns)
 
+    def as_gymnasium(self, action: np.ndarray) -> Any:
+        """One action as a Discrete, a Box or a Tuple of the two holds it."""
+        if not self.low:
+            return int(action)
+        return (int(action[0]), action[1:]) if self.choices else action
+
     def zeros(self, copies: int) -> np.ndarray:
         return self.join(np.zeros(copies, np.int64) if self.choices else None, np.zeros((copies, len(self.low))))
 

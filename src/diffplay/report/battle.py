@@ -58,7 +58,7 @@ def run(episode: Path, scale: str, out: Path) -> None:
             columnspacing=0.8,
             handletextpad=0.3,
         )
-        who = f"{title(played.origin['policy'])} (blue), decentralised, at scale {scale}."
+        who = f"{title(played.origin['policy'])} (blue), at scale {scale}."
         figure.text(0.5, 0.025, f"{who}\nPlayed on: {played.origin['engine']}.", ha="center")
         return figure.add_axes((0.04, 0.16, 0.92, 0.78), aspect="equal")
 

@@ -35,7 +35,7 @@ ANCHOR_LINES = {"expert": "--", "random": ":"}
 
 
 def colour(method: str) -> str:
-    return COLOURS.get(method.partition("-")[0], "0.6")
+    return COLOURS.get(method.partition("-")[0], "0.25")
 
 
 def caption(figure: Figure, text: str) -> None:

@@ -8,6 +8,8 @@ import pandas as pd
 from diffplay.errors import UserError
 from diffplay.files import check_version
 
+TEXT = ("variant", "opponent", "player", "name", "shots")  # even where they look like numbers
+
 
 def published(paper: str, table: str) -> dict[tuple[str, str, str], tuple[float, float]]:
     """(game, setting, method) -> the printed value and its ±."""
@@ -21,7 +23,9 @@ def read_outcomes(paths: list[Path]) -> pd.DataFrame:
     frames = []
     for path in paths:
         try:
-            frame = pd.read_csv(path, dtype={"variant": str}).fillna({"variant": ""})
+            frame = pd.read_csv(
+                path, dtype=dict.fromkeys(TEXT, str), keep_default_na=False, na_values={"result": "nan"}
+            )
         except ValueError as error:
             raise UserError(f"{path} is not an outcomes file: {error}") from error
         check_version(path, frame["format_version"].max() if "format_version" in frame else None)

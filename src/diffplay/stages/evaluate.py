@@ -29,7 +29,9 @@ def run(
     game = None
     for changes in variants:
         player = Model.load(model, device, changes)
-        game = game or make_game(player.about["game"], backend, player.about.get("rules", {}) | rules)
+        game = game or make_game(
+            player.about["game"], backend, (ladder.rules if ladder else player.about["rules"]) | rules
+        )
         rungs = opponents_in(game, ladder, opponents, device)
         method, variant = player.about["method"], json.dumps(changes, sort_keys=True) if changes else ""
         played = evaluate(game, player, rungs, episodes, seed, method, variant, "tuning" if tuning else "evaluation")

@@ -1,4 +1,4 @@
-"""Record one episode of a team's model, to be drawn."""
+"""Record a model's play from one kind of start, to be drawn."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +8,19 @@ import numpy as np
 
 from diffplay.devices import resolve_device
 from diffplay.errors import require_known
+from diffplay.experts.ladder import Ladder, opponents_in
 from diffplay.games import Backend, make_game
 from diffplay.model import Model
-from diffplay.rollout import record
+from diffplay.rollout import record, versus
 from diffplay.seeding import stream
 
 
 def run(
     model: Path,
-    team: str,
+    experts: Path | None,
+    opponents: list[str],
+    scenario: str,
+    episodes: int,
     settings: dict[str, Any],
     seed: int,
     backend: Backend,
@@ -24,10 +28,12 @@ def run(
     device: str,
     out: Path,
 ) -> None:
-    player = Model.load(model, resolve_device(device), settings)
-    game = make_game(player.about["game"], backend, player.about["rules"] | rules)
-    require_known(f"{game.name} team", team, game.scenarios)
-    start = np.array([game.scenarios.index(team)])
-    episode = record(game, dict.fromkeys(game.agents, player), start, stream("watching", seed))
-    origin = {"policy": player.about["method"], "settings": settings, "engine": game.engine}
-    replace(episode, origin=origin).save(out)
+    ladder, device = Ladder.load(experts) if experts else None, resolve_device(device)
+    player = Model.load(model, device, settings)
+    game = make_game(player.about["game"], backend, (ladder.rules if ladder else player.about["rules"]) | rules)
+    require_known(f"{game.name} scenario", scenario, game.scenarios)
+    opponent, others = next(iter(opponents_in(game, ladder, opponents, device).items()), ("", player))
+    starts = np.full(episodes, game.scenarios.index(scenario))
+    played = record(game, versus(game, player, others), starts, stream("watching", seed))
+    origin = {"policy": player.about["method"], "settings": settings, "imitates": player.about["origin"]}
+    replace(played, origin=origin | {"opponent": opponent, "engine": game.engine}).save(out)

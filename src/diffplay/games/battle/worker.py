@@ -98,7 +98,7 @@ def die_with_parent() -> None:
 
 def main() -> None:
     threading.Thread(target=die_with_parent, daemon=True).start()
-    link, session = socket.socket(fileno=int(sys.argv[1])), None
+    link, session, command = socket.socket(fileno=int(sys.argv[1])), None, ""
     try:
         for line in link.makefile():
             command, arguments = json.loads(line)
@@ -112,7 +112,8 @@ def main() -> None:
             link.sendall(json.dumps(reply).encode() + b"\n")
     except Exception as error:
         link.sendall(json.dumps({"fault": " ".join(str(error).split()) or type(error).__name__}).encode() + b"\n")
-        raise
+        if command != "check":  # for the log; a check's answer says it all
+            raise
     finally:
         if session:
             session.env.close()

@@ -1,0 +1,57 @@
+"""An animation of the longest of a few recorded rallies."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from diffplay.data.episodes import Episodes
+from diffplay.games.badminton.court import CHOICES, SHOTS, in_metres
+from diffplay.report.court import draw_court
+from diffplay.report.figures import BLUE, RED, save_animation
+from diffplay.report.layout import title
+
+FRAMES = 6  # for each stroke
+
+
+def run(episode: Path, scale: str, out: Path) -> None:
+    played = Episodes.load(episode)
+    longest = int(played.facts["length"].argmax())
+    strokes = sorted(
+        (int(track.step[row]), turn, track.observations[row], track.actions[row])
+        for turn, track in zip((1, -1), played.agents.values(), strict=True)
+        for row in np.flatnonzero(track.episode == longest)
+    )
+
+    def page() -> Axes:
+        figure = Figure(figsize=(3.6, 5.8))
+        who = f"{title(played.origin['policy'])} as {played.origin['imitates']['label']} (blue)"
+        which = f"The longest of {len(played.facts['length'])} rallies on our simulator, at scale {scale}."
+        figure.text(
+            0.5,
+            0.015,
+            f"{who} against our compact RallyNet as {played.origin['opponent']}.\n{which}",
+            ha="center",
+            fontsize=7,
+        )
+        return figure.add_axes((0, 0.07, 1, 0.87))
+
+    def draw(axes: Axes, frame: int) -> None:
+        (step, turn, state, action), share = strokes[frame // FRAMES], (frame % FRAMES + 1) / FRAMES
+        _, receiver, shuttle, target, recovery = turn * in_metres(np.append(state[CHOICES:], action[1:])[None]).reshape(
+            5, 2
+        )
+        last, flown = frame + 1 == FRAMES * len(strokes), shuttle + share * (target - shuttle)
+        hitting, receiving = (BLUE, RED)[::turn]
+        draw_court(axes, margin=0.9)
+        axes.plot(*np.array([shuttle, flown]).T, color=hitting, linewidth=1, linestyle=":")
+        axes.plot(*(shuttle + share * (recovery - shuttle)), "o", color=hitting, markersize=11)
+        axes.plot(
+            *(receiver + share * (target - receiver) * (step + 1 < len(strokes))), "o", color=receiving, markersize=11
+        )
+        axes.plot(*flown, "^", color="0.1", markersize=5)
+        ending = f", {played.facts['ending'][longest]}" if last else ""
+        axes.set_title(f"Stroke {step + 1}: {(*SHOTS, 'no shot')[int(action[0])]}{ending}")
+
+    save_animation(page, draw, FRAMES * len(strokes), 8, out)

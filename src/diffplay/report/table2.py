@@ -1,0 +1,85 @@
+"""DDGIL's Table 2: each method, imitating one badminton player, against RallyNet playing another."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from diffplay.data.shuttleset_files import PLAYERS
+from diffplay.evaluation.statistics import estimate, normalized, win_rate
+from diffplay.report.fidelity import CAVEATS, NAMES, heading, read_rallies, service_faults, set_up
+from diffplay.report.layout import Bold, Grid, number, save_table
+from diffplay.report.reading import published
+
+
+def cells(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
+    real, note = rallies[rallies.method == "real"], set_up(rallies, scale)
+    as_in_paper = {
+        row.player for row in real.itertuples() if (row.name, row.source) == (PLAYERS.get(row.player), "ShuttleSet")
+    }
+    printed = published("ddgil", "table2")
+    for (player, opponent), row in rallies[rallies.method != "real"].groupby(["player", "opponent"], sort=False):
+        rates = row.groupby("method").result.agg(win_rate)
+        for method, cell in row.groupby("method", sort=False):
+            matches = cell.groupby(["seed", "match"]).agg(rate=("result", win_rate), won=("match_won", "first"))
+            seeds = matches.rate.groupby("seed").mean()
+            paper = (
+                printed.get(("badminton", f"{player}_vs_{opponent}", method))
+                if {player, opponent} <= as_in_paper
+                else None
+            )
+            value = estimate(seeds if len(seeds) > 1 else matches.rate)
+            yield {
+                "game": "badminton",
+                "opponent": opponent,
+                "method": method,
+                "metric": "win_rate",
+                **value._replace(ci_low=max(value.ci_low, 0), ci_high=min(value.ci_high, 1))._asdict(),
+                "normalized": normalized(rates[method], rates["random"], rates["expert"]),
+                "draws": (cell.result == 0).mean(),
+                "seeds": len(seeds),
+                "episodes": len(matches) // len(seeds),
+                "published": paper and paper[0],
+                "published_spread": paper and paper[1],
+                "scale": scale,
+                "player": player,
+                "spread": matches.rate.std(),
+                "matches_won": matches.won.astype(float).mean(),
+                "rallies": len(cell),
+                "service_faults": service_faults(cell),
+                "set_up": note,
+            }
+
+
+def beside_published(cell: Any) -> str:
+    return f"{number(cell.mean)} ± {number(cell.spread)}" + (
+        "" if pd.isna(cell.published) else f" ({number(cell.published)})"
+    )
+
+
+def grids(table: pd.DataFrame) -> Iterator[Grid]:
+    first = table.iloc[0]
+    captions = [
+        "DDGIL's Table 2: the share of rallies won in a match by the player in brackets, as the mean ± the standard"
+        f" deviation over matches, then the published value. Seeds × matches: {first.seeds} × {first.episodes}. Bold is"
+        f" the highest mean, which need not be a significant lead. {first.set_up} Constant is the best single shot"
+        f" found against that opponent. {CAVEATS}",
+        f"The share of those matches won. {first.set_up}",
+    ]
+    for text, caption in zip((beside_published, lambda cell: number(cell.matches_won)), captions, strict=True):
+        rows = [["Match-up", *map(heading, table.method.unique())]]
+        for (player, opponent), row in table.groupby(["player", "opponent"], sort=False):
+            best = row[~row.method.isin(NAMES)]["mean"].idxmax() if text is beside_published else None
+            rows.append(
+                [
+                    f"({player}) vs {opponent}",
+                    *((Bold if cell.Index == best else str)(text(cell)) for cell in row.itertuples()),
+                ]
+            )
+        yield Grid(caption, rows, labels=1)
+
+
+def run(outcomes: list[Path], real: list[Path], scale: str, out: Path) -> None:
+    table = pd.DataFrame(cells(read_rallies(outcomes, real), scale))
+    save_table(table, list(grids(table)), out)
