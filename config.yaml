@@ -13,8 +13,6 @@ device: cpu  # cpu, cuda, or auto for a GPU if there is one
 
 # The battles' data is a replay of our own training run, unless this names OG-MARL's:
 # vaults: download  # or the folder that holds terran_5_vs_5.vlt
-vault_download:
-  url: https://huggingface.co/datasets/InstaDeepAI/og-marl/resolve/main/core/smac_v2/{game}_5_vs_5.zip
 # starcraft: {python: ~/miniforge3/envs/smacv2/bin/python}  # for backend: starcraft
 
 # Any key of the scale can be replaced here, for all games or for some:

@@ -15,6 +15,8 @@ from diffplay.data.transitions import Transitions
 from diffplay.encoder import Encoder
 from diffplay.errors import UserError
 from diffplay.experts import ppo
+from diffplay.experts.history import History
+from diffplay.experts.ladder import Ladder
 from diffplay.games import make_game
 from diffplay.games.base import ActionSpace
 from diffplay.games.battle.base import ROSTER
@@ -165,6 +167,11 @@ def test_rewards_let_a_method_beat_data_that_is_mostly_wrong(method, rng):
     assert play(game, everyone(game, learnt), 100, rng).returns["a"].mean() > 1.5
 
 
+def test_with_one_seed_all_planners_have_the_same_inverse_dynamics(battles):
+    first, *others = (fit(method, battles, 3).method.inverse.state_dict() for method in ("hgcd", "madiff", "madiff-d"))
+    torch.testing.assert_close(others, [first, first], atol=0, rtol=0)
+
+
 def test_the_target_return_follows_the_rewards(rng):
     game = Relay(length=3)
     model = fit("hgcd", record(game, everyone(game, RelayCaptain()), 5, rng), 1, return_scale=4, discount=0.5)
@@ -217,17 +224,20 @@ def test_a_method_refuses_the_wrong_kind_of_game():
 
 
 @pytest.mark.slow
-def test_shuffling_the_plans_between_agents_costs_most_of_the_wins(rng):
-    game = make_game("terran")
-    settings = ppo.Settings(rounds=120, copies=128, width=64, lr=3e-3, gamma=0.99, gae_lambda=0.9, checkpoints=3)
-    *_, trained = ppo.train(game, settings, "cpu")
-    demos = record(game, everyone(game, trained.policy()), 1500, rng)
-    model = fit("hgcd", demos, 2000, width=128, past=0, horizon=1, train={"length": 2000, "batch": 64, "lr": 3e-3})
+def test_shuffling_the_plans_between_agents_costs_much_of_the_win_rate():
+    """On a replay: a single policy's actions follow from its observations, and would need no plan."""
+    game = make_game("zerg")
+    settings = ppo.Settings(rounds=300, lr=3e-3, precision="auto", gamma=0.99, gae_lambda=0.9, entropy=0.02)
+    history = History(game, Ladder("zerg", "ppo", list(ppo.train(game, settings, "cpu"))), 10_000, "cpu")
+    demos = history.read(history.returns > np.quantile(history.returns, 0.8))
+    sizes = {"width": 128, "past": 0, "horizon": 1, "train": {"length": 2500, "batch": 64, "lr": 3e-3}}
+    model = fit("hgcd", demos, 1, inverse_width=128, train_inverse={"length": 900, "batch": 128, "lr": 5e-3}, **sizes)
 
     def win_rate():
-        return (play(game, everyone(game, model), 300, stream("tuning", 0)).facts["result"] > 0).mean()
+        return (play(game, everyone(game, model), 1000, stream("tuning", 0)).facts["result"] > 0).mean()
 
     whole, plan = win_rate(), model.method.plan
     model.method.plan = lambda *given: plan(*given).roll(1, dims=1)
-    assert whole > 0.25
+    print(whole, win_rate())
+    assert whole > 0.08  # random play wins 0.015
     assert win_rate() < 0.6 * whole

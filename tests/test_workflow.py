@@ -67,7 +67,7 @@ def test_what_the_battles_lack_stops_the_run_before_any_job(snakemake, folder, c
 
 
 def test_without_a_folder_or_a_download_the_error_names_the_key_and_the_address(snakemake, server):
-    address = f"shuttleset_download={{url: '{server.url}'}}"
+    address = f"shuttleset_url={server.url}"
     said = snakemake("results/badminton_cleaning.csv", "--config", address, fails=True)
     assert f"cannot download {server.url}/LICENSE" in said
     assert "--config shuttleset=DIR" in said

@@ -59,7 +59,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "episodes": {"type": count, "default": 200, "help": "how many to play"},
     "seed": {"type": whole, "default": 0, "help": "of the random streams"},
     "tuning": {"action": "store_true", "default": False, "help": "play episodes that no table uses"},
-    "backend": {"choices": ["builtin", "pettingzoo"], "default": "builtin", "help": "which games to play on"},
+    "backend": {"choices": ["builtin", "pettingzoo", "starcraft"], "default": "builtin", "help": "what to play on"},
     "device": {"choices": ["cpu", "cuda", "auto"], "default": "cpu", "help": "where networks run"},
     "scale": {"help": "the scale to name in the output"},
     "note": {"default": "", "help": "a sentence on the set-up, printed under the output"},

@@ -50,8 +50,8 @@ MODULES = {  # whatever has settings
 }
 
 
-class Download(Checked):
-    url: str  # {game} stands for the game's name
+class VaultDownload(Checked):
+    url: str = "https://huggingface.co/datasets/InstaDeepAI/og-marl/resolve/main/core/smac_v2/{game}_5_vs_5.zip"
     sha256: dict[str, str] = Field(default_factory=dict)  # by game, where it is known
 
 
@@ -64,10 +64,10 @@ class Selection(Checked):
     backend: Annotated[Backend, AnyCase]
     device: Annotated[Literal["cpu", "cuda", "auto"], AnyCase]
     vaults: Folder | None = None  # a folder of OG-MARL's vaults, or "download"; none means our own replay
-    vault_download: Download
+    vault_download: VaultDownload = VaultDownload()
     starcraft: Launch = Launch()
     shuttleset: Folder | None = None  # a folder of badminton matches; none means to download ShuttleSet
-    shuttleset_download: Download = Download(url=ADDRESS, sha256={"badminton": SHA256})
+    shuttleset_url: str = ADDRESS
     players: Annotated[dict[Label, str], BeforeValidator(as_players), Field(min_length=2, max_length=12)] = PLAYERS
 
 
@@ -96,11 +96,9 @@ class Config:
     def methods(self, group: Group) -> list[str]:
         """The selected methods that can play the group's games. MADiff is two models."""
         seats = "team" if group == "battle" else "one"
-        names = [
-            name
-            for method in self.selection.methods
-            for name in ([method, "madiff-d"] if method == "madiff" else [method])
-        ]
+        names = list(self.selection.methods)
+        if "madiff" in names:
+            names.insert(names.index("madiff") + 1, "madiff-d")
         return [name for name in dict.fromkeys(names) if seats in settings_class(method_module(name)).seats]
 
     def data_sets(self, game: str) -> list[str]:
@@ -150,6 +148,10 @@ def sizes_for(game: str, *sources: dict[str, Any]) -> Sizes:
         schema = settings_class(MODULES[base])
         given = merged(settings.get(base, schema().model_dump()), VARIANTS.get(name, {}), sizes.settings.get(name, {}))
         settings[name] = checked(schema, given, f"settings.{name}").model_dump()
+    if settings["madiff"]["execution"] == settings["madiff-d"]["execution"]:
+        raise UserError(
+            "settings.madiff.execution: madiff is the centralised model, and madiff-d the decentralised one"
+        )
     return sizes.model_copy(update={"settings": settings})
 
 

@@ -39,11 +39,10 @@ def memory_mb(stage: str, config: Config, game: str, method: str | None) -> int:
     need, sizes = 1000.0, config.sizes[game]
     if GAMES[game].family == "battle":
         replayed = VAULT_EPISODES if config.selection.vaults else sizes.demos
-        need += 500 + (
-            0.3 * replayed * sizes.settings["replay"]["keep"] if stage in ("replay", "encoder", "train") else 0
-        )
+        kept = replayed * sizes.settings["replay"]["keep"]
+        need += 500 + (0.15 * kept if stage in ("replay", "encoder", "train") else 0)
         if method and "levels" in (planner := sizes.settings[method]):
-            need += 1e-4 * (planner["width"] * planner["levels"][-1]) ** 2 * planner["blocks"] * 20
+            need += 2e-3 * (planner["width"] * planner["levels"][-1]) ** 2 * planner["blocks"]
         need += 2000 if config.selection.backend == "starcraft" and stage in ("evaluate", "anchors", "watch") else 0
     if GAMES[game].family == "atari":
         need += 500 + (2.0 * sizes.demos if stage in ("demos", "encoder", "train") else 0)

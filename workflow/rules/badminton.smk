@@ -12,10 +12,10 @@ rule shuttleset:
         mem_mb=500,
         runtime=30,
     params:
-        url=RUN.shuttleset_download.url,
-        sha256=RUN.shuttleset_download.sha256.get("badminton", ""),
+        url=RUN.shuttleset_url,
+        sha256=SHA256,
     shell:
-        "diffplay shuttleset --url {params.url:q} --sha256={params.sha256:q} --out {output:q} > {log:q} 2>&1"
+        "diffplay shuttleset --url {params.url:q} --sha256 {params.sha256} --out {output:q} > {log:q} 2>&1"
 
 
 rule rallies:

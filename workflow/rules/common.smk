@@ -5,7 +5,7 @@ import json
 from snakemake.settings.types import DeploymentMethod
 
 from diffplay.config import MODULES, load_config
-from diffplay.data.shuttleset_files import checksum
+from diffplay.data.shuttleset_files import SHA256, checksum
 from diffplay.errors import UserError
 from diffplay.games import GAMES, game_module
 from diffplay.jobs import as_arguments, memory_mb, minutes, set_up_note, shell_prefix, stamp

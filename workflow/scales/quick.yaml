@@ -47,7 +47,9 @@ per_game:
   badminton:
     expert: rallynet
     episodes: 20  # matches
-    seeds: 1
+    settings:  # longer, and these two memorise a player's 3,000 strokes
+      bc: {train: {length: 160}}
+      dbc: {train_diffusion: {length: 60}, train: {length: 90}}
   battle:
     seeds: 1
     episodes: 30  # for each of the 20 teams
@@ -63,10 +65,9 @@ per_game:
         horizon: 2
         predict: clean
         sampling_steps: 3
-        temperature: 0
         inverse_width: 128
         train: {length: 3000, batch: 64, lr: 0.003}
-        train_inverse: {length: 900, batch: 128, lr: 0.005}
+        train_inverse: {length: 1500, batch: 128, lr: 0.005}
       hgcd: *planner
   terran:
     demos: 6000
@@ -76,3 +77,5 @@ per_game:
     settings:
       ppo: {rounds: 800, lr: 0.0025, entropy: 0.02, epochs: 3, minibatches: 8}
       replay: {keep: 0.2}
+      madiff: &brief {train_inverse: {length: 600}}  # longer, and it trusts plans more than they deserve
+      hgcd: *brief

@@ -46,6 +46,18 @@ per_game:
   badminton:
     expert: rallynet
     episodes: 20  # matches
+    settings:  # as at quick, since the data is no larger
+      bc: {width: 128, train: {length: 160, lr: 0.01}}
+      dbc: {width: 128, train_diffusion: {length: 60, lr: 0.005}, train: {length: 90, lr: 0.01}}
+      dd:
+        width: 64
+        horizon: 2
+        denoising_steps: 10
+        inverse_width: 128
+        train: {length: 2000, lr: 0.006}
+        train_inverse: {length: 1500, lr: 0.005}
+      dp: {width: 128, depth: 1, train: {length: 2500, lr: 0.004}}
+      ddgil: {width: 128, train: {length: 3500, lr: 0.005}}
   battle:
     seeds: 3
     episodes: 50  # for each of the 20 teams, as in HGCD
@@ -61,12 +73,15 @@ per_game:
         horizon: 2
         predict: clean
         sampling_steps: 5
-        temperature: 0
         inverse_width: 128
         train: {length: 13000, batch: 64, lr: 0.002}
-        train_inverse: {length: 900, batch: 128, lr: 0.005}
+        train_inverse: {length: 1500, batch: 128, lr: 0.005}
       hgcd: *planner
   terran: {demos: 12000}
   zerg:
     demos: 23000
-    settings: {ppo: {rounds: 1500}, replay: {keep: 0.2}}
+    settings:
+      ppo: {rounds: 1500}
+      replay: {keep: 0.2}
+      madiff: &brief {train_inverse: {length: 600}}
+      hgcd: *brief

@@ -15,7 +15,7 @@ from diffplay.settings import Checked
 
 class Settings(Checked):
     keep: Annotated[float, Field(gt=0, le=1)] = 0.5  # the share of episodes kept, those with the highest returns
-    cut: Literal["overall", "by_team"] = "overall"  # heavy teams earn more, so one cut favours them
+    cut: Literal["overall", "by_team"] | None = None  # none is overall for a vault, and by team for our own replay
     seen: Annotated[list[str], Field(min_length=1)] | None = None  # the teams in limited data; none is the race's four
     uid: Annotated[str, Field(pattern=r"^\w+$")] = "Replay"  # which data set of an OG-MARL vault
 

@@ -42,8 +42,11 @@ class Planner(Method):
         size, hidden = domain.state.size, settings.inverse_width
         self.history = settings.past + 1
         self.schedule = Schedule(settings.denoising_steps)
-        self.net = TemporalUNet(size + 1, size, self.history + settings.horizon, settings, exchange, at_bottleneck)
         self.inverse = mlp(2 * size, hidden, hidden, domain.action.size)
+        # The luck of the inverse dynamics outweighs the gaps between planners. So the U-Net leaves the random stream
+        # as it found it, and trains second: with one seed, every planner then has the same inverse dynamics.
+        with torch.random.fork_rng(devices=[]):
+            self.net = TemporalUNet(size + 1, size, self.history + settings.horizon, settings, exchange, at_bottleneck)
 
     @abstractmethod
     def links(self, graph: Graph, conditioned: Tensor) -> Any:
@@ -56,8 +59,8 @@ class Planner(Method):
     def phases(self) -> list[Phase]:
         """The paper sums the two losses. They share no weights, so under Adam training each alone is the same."""
         return [
-            Phase("planner", self.net, self.loss, self.settings.train),
             Phase("inverse dynamics", self.inverse, self.inverse_loss, self.settings.train_inverse),
+            Phase("planner", self.net, self.loss, self.settings.train),
         ]
 
     def predict(self, noisy: Tensor, t: Tensor, seen: Tensor, revealed: Tensor, embedded: Tensor, links: Any) -> Tensor:

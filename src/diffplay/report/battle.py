@@ -14,7 +14,17 @@ from diffplay.report.figures import BLUE, GREEN, RED, save_animation
 from diffplay.report.layout import title
 
 MARKERS = "osD"  # by class
+SURROUNDINGS = 7  # of the map's units, a little beyond the longest weapon
 FIRST_TARGET = 6  # among the actions
+
+
+def frame_allies(axes: Axes, states: np.ndarray) -> None:
+    """A square of the map around all that the allies do in the episode."""
+    health, places, _ = units_in(states)
+    visited = places[:, :TEAM][health[:, :TEAM] > 0]
+    half = min(MAP / 2, np.ptp(visited, axis=0).max() / 2 + SURROUNDINGS)
+    x, y = ((visited.min(0) + visited.max(0)) / 2).clip(half, MAP - half)
+    axes.set(xlim=(x - half, x + half), ylim=(y - half, y + half))
 
 
 def draw_step(axes: Axes, episode: Episodes, step: int) -> None:
@@ -31,11 +41,10 @@ def draw_step(axes: Axes, episode: Episodes, step: int) -> None:
     for unit in np.flatnonzero(health):
         (x, y), side = places[unit], BLUE if unit < TEAM else RED
         axes.plot(x, y, MARKERS[kinds[unit]], color=side, markersize=7, markeredgecolor="w", markeredgewidth=0.5)
-        axes.plot([x - 0.7, x - 0.7 + 1.4 * health[unit]], [y + 0.8] * 2, color=side, lw=1.5, solid_capstyle="butt")
+        axes.plot([x - 0.4, x - 0.4 + 0.8 * health[unit]], [y + 0.5] * 2, color=side, lw=1.5, solid_capstyle="butt")
     ending = "" if step + 1 < len(tracks[0].step) else ": won" if episode.facts["result"][0] > 0 else ": not won"
-    axes.set(
-        xlim=(0, MAP), ylim=(0, MAP), xticks=[], yticks=[], title=f"{episode.facts['team'][0]}, step {step}{ending}"
-    )
+    axes.set(xticks=[], yticks=[], title=f"{episode.facts['team'][0]}, step {step}{ending}")
+    frame_allies(axes, tracks[0].states)
     axes.spines[:].set_visible(True)
 
 
@@ -58,7 +67,7 @@ def run(episode: Path, scale: str, out: Path) -> None:
             columnspacing=0.8,
             handletextpad=0.3,
         )
-        who = f"{title(played.origin['policy'])} (blue), at scale {scale}."
+        who = f"{title(played.origin['policy'])} (blue) at scale {scale}, with decentralised HGCD's edges."
         figure.text(0.5, 0.025, f"{who}\nPlayed on: {played.origin['engine']}.", ha="center")
         return figure.add_axes((0.04, 0.16, 0.92, 0.78), aspect="equal")
 

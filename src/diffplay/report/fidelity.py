@@ -14,7 +14,7 @@ from diffplay.report.reading import read_outcomes
 NAMES = {"real": "Real", "expert": "RallyNet", "constant": "Constant"}
 CAVEATS = (
     "Win rates depend on the simulator's rules, which suit imitation: play optimised against them can beat them."
-    " A constant shot can look human in win rate and rally length, and only its scoring map gives it away."
+    " A constant shot can look human in win rate and rally length, but not in its scoring map or its mix of shots."
 )
 
 

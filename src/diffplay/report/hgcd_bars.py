@@ -13,8 +13,8 @@ from diffplay.report.layout import title
 
 PANELS = {
     ("full", "all"): "full data",
-    ("limited", "seen"): "limited data, seen teams",
-    ("limited", "unseen"): "limited data, unseen teams",
+    ("limited", "seen"): "limited, seen teams",
+    ("limited", "unseen"): "limited, unseen teams",
 }
 LINES = {"expert": "Final behaviour policy", "replay": "Whole replay", "random": "Random"}
 

@@ -11,15 +11,16 @@ from diffplay.errors import UserError
 from diffplay.evaluation.statistics import ratio
 from diffplay.games import GAMES
 from diffplay.report.hgcd_winrates import read_battles, set_up
-from diffplay.report.layout import ANCHORS, Grid, number, save_table, title
+from diffplay.report.layout import ANCHORS, Grid, in_brackets, number, save_table, title
 from diffplay.report.reading import published
 
 CELL = ["game", "execution", "data"]
 
 
 def best_by_team(wins: pd.DataFrame) -> pd.Series:
-    """Each episode's win by the baseline that is best for its team. That is judged on the other half of the rounds,
-    since the best of several noisy rates is above the truth.
+    """Each episode's win by the baseline that is best for its team.
+
+    That is judged on the other half of the rounds, since the best of several noisy rates is above the truth.
     """
     odd = wins.index.get_level_values("round") % 2 == 1
     parts = []
@@ -36,7 +37,7 @@ def improvement(hgcd: pd.Series, baseline: pd.Series) -> dict[str, Any]:
     value = ratio(hgcd.groupby(unit).mean(), baseline.groupby(unit).mean())
     ours, theirs = hgcd.groupby("team").mean(), baseline.groupby("team").mean()
     return {
-        **{name: 100 * (part - (name != "stderr")) for name, part in value._asdict().items()},
+        **{name: 100 * (part - 1) for name, part in value._asdict().items()} | {"stderr": 100 * value.stderr},
         "hgcd_win_rate": hgcd.mean(),
         "win_rate": baseline.mean(),
         "mean_by_team": 100 * ((ours / theirs)[theirs > 0].mean() - 1),
@@ -47,9 +48,8 @@ def improvement(hgcd: pd.Series, baseline: pd.Series) -> dict[str, Any]:
 def cells(battles: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
     printed = published("hgcd", "table1")
     for (game, execution, data), rows in battles[battles.method != "replay"].groupby(CELL):
-        wins = rows.pivot(index=["seed", "round", "team"], columns="method", values="won")[rows.method.unique()].astype(
-            float
-        )
+        wins = rows.pivot(index=["seed", "round", "team"], columns="method", values="won")
+        wins = wins[rows.method.unique()].astype(float)
         if "hgcd" not in wins:
             raise UserError("HGCD's table compares the other methods with hgcd, which is not among the methods")
         baselines = [name for name in wins if name not in ANCHORS and not name.startswith("hgcd")]
@@ -76,9 +76,7 @@ def cells(battles: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
 
 def beside_published(cell: Any) -> str:
     ours = f"{number(cell.mean, 0)} [{number(cell.ci_low, 0)}, {number(cell.ci_high, 0)}]"
-    return (ours if cell.win_rate else "undefined") + (
-        "" if pd.isna(cell.published) else f" ({number(cell.published)})"
-    )
+    return (ours if cell.win_rate else "undefined") + in_brackets(cell.published)
 
 
 def grid(texts: pd.Series, first: str, caption: str) -> Grid:

@@ -66,6 +66,10 @@ def number(value: float, decimals: int = 2) -> str:
     return "n/a" if value != value else f"{value:z.{decimals}f}".replace("-", "−").replace("inf", "∞")
 
 
+def in_brackets(published: float | None) -> str:
+    return "" if published is None or pd.isna(published) else f" ({number(published)})"
+
+
 def save_table(table: pd.DataFrame, grids: list[Grid], out: Path) -> None:
     """As .csv, with any grids beside it as .md and .tex."""
     texts = {".csv": table.to_csv(index=False, float_format="%.4f", lineterminator="\n")}

@@ -28,28 +28,21 @@ def run(episode: Path, scale: str, out: Path) -> None:
         figure = Figure(figsize=(3.6, 5.8))
         who = f"{title(played.origin['policy'])} as {played.origin['imitates']['label']} (blue)"
         which = f"The longest of {len(played.facts['length'])} rallies on our simulator, at scale {scale}."
-        figure.text(
-            0.5,
-            0.015,
-            f"{who} against our compact RallyNet as {played.origin['opponent']}.\n{which}",
-            ha="center",
-            fontsize=7,
-        )
+        whom = f"our compact RallyNet as {played.origin['opponent']}"
+        figure.text(0.5, 0.015, f"{who} against {whom}.\n{which}", ha="center", fontsize=7)
         return figure.add_axes((0, 0.07, 1, 0.87))
 
     def draw(axes: Axes, frame: int) -> None:
         (step, turn, state, action), share = strokes[frame // FRAMES], (frame % FRAMES + 1) / FRAMES
-        _, receiver, shuttle, target, recovery = turn * in_metres(np.append(state[CHOICES:], action[1:])[None]).reshape(
-            5, 2
-        )
+        spots = np.append(state[CHOICES:], action[1:]).reshape(5, 2)
+        _, receiver, shuttle, target, recovery = turn * in_metres(spots)
         last, flown = frame + 1 == FRAMES * len(strokes), shuttle + share * (target - shuttle)
         hitting, receiving = (BLUE, RED)[::turn]
         draw_court(axes, margin=0.9)
         axes.plot(*np.array([shuttle, flown]).T, color=hitting, linewidth=1, linestyle=":")
         axes.plot(*(shuttle + share * (recovery - shuttle)), "o", color=hitting, markersize=11)
-        axes.plot(
-            *(receiver + share * (target - receiver) * (step + 1 < len(strokes))), "o", color=receiving, markersize=11
-        )
+        chased = share if step + 1 < len(strokes) else 0
+        axes.plot(*(receiver + chased * (target - receiver)), "o", color=receiving, markersize=11)
         axes.plot(*flown, "^", color="0.1", markersize=5)
         ending = f", {played.facts['ending'][longest]}" if last else ""
         axes.set_title(f"Stroke {step + 1}: {(*SHOTS, 'no shot')[int(action[0])]}{ending}")

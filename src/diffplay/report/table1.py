@@ -9,7 +9,7 @@ import pandas as pd
 from diffplay.evaluation.statistics import estimate, normalized, win_rate
 from diffplay.games import GAMES
 from diffplay.report.experts import doubts
-from diffplay.report.layout import ANCHORS, Bold, Grid, number, save_table, title
+from diffplay.report.layout import ANCHORS, Bold, Grid, in_brackets, number, save_table, title
 from diffplay.report.reading import published, read_outcomes
 
 
@@ -45,7 +45,7 @@ def cells(outcomes: pd.DataFrame, ladders: pd.DataFrame, scale: str) -> Iterator
 
 def beside_published(cell: Any) -> str:
     spread = "" if pd.isna(cell.stderr) else f" ± {number(cell.stderr)}"
-    return number(cell.mean) + spread + ("" if pd.isna(cell.published) else f" ({number(cell.published)})")
+    return number(cell.mean) + spread + in_brackets(cell.published)
 
 
 def grid(table: pd.DataFrame, methods: list[str], by: str, text: Callable[[Any], str], caption: str) -> Grid:

@@ -9,7 +9,7 @@ import pandas as pd
 from diffplay.data.shuttleset_files import PLAYERS
 from diffplay.evaluation.statistics import estimate, normalized, win_rate
 from diffplay.report.fidelity import CAVEATS, NAMES, heading, read_rallies, service_faults, set_up
-from diffplay.report.layout import Bold, Grid, number, save_table
+from diffplay.report.layout import Bold, Grid, in_brackets, number, save_table
 from diffplay.report.reading import published
 
 
@@ -53,9 +53,7 @@ def cells(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
 
 
 def beside_published(cell: Any) -> str:
-    return f"{number(cell.mean)} ± {number(cell.spread)}" + (
-        "" if pd.isna(cell.published) else f" ({number(cell.published)})"
-    )
+    return f"{number(cell.mean)} ± {number(cell.spread)}" + in_brackets(cell.published)
 
 
 def grids(table: pd.DataFrame) -> Iterator[Grid]:

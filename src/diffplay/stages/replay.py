@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 def run(game: str, source: Path, split: str, episodes: int, settings: dict[str, Any], device: str, out: Path) -> None:
     chosen = checked(Settings, settings, "replay")
     allowed = seen_teams(game, chosen.seen) if split == "limited" else labels(game)
+    # Heavy teams earn more. In our own replay, which has many wins, one cut would leave most teams with no episode.
+    chosen = chosen.model_copy(update={"cut": chosen.cut or ("overall" if source.is_dir() else "by_team")})
     if source.is_dir():
         from diffplay.data.vault import Vault  # late, as only this needs tensorstore
 

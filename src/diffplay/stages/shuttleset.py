@@ -27,7 +27,7 @@ def run(url: str, sha256: str, out: Path) -> None:
         fetch("set/match.csv")
         for match in read_sheet(partial / "set/match.csv", {"video": name, "set": whole}):
             for game in range(1, match["set"] + 1):
-                fetch(f"set/{match['video'].replace('/', '').replace('..', '')}/set{game}.csv")
+                fetch(f"set/{Path(match['video']).name}/set{game}.csv")  # never a path, as nothing is checked yet
         if (found := checksum(partial)) != sha256:
             raise UserError(f"the files at {url} have SHA-256 {found}, not {sha256}")
     except UserError as error:
