@@ -89,7 +89,7 @@ rule watch:
         scenario=lambda w: WATCHED[game(w)][0],
         episodes=lambda w: WATCHED[game(w)][1],
         settings=lambda w: ways_to_play(w)[-1],
-        code=code("stages.watch", game_code, method_code),
+        code=code("stages.watch", game_code, expert_code, method_code),
     shell:
         "diffplay watch --model {input.model:q} {params.experts:q} --scenario {params.scenario}"
         " --episodes {params.episodes} --settings {params.settings:q}"

@@ -91,9 +91,8 @@ class Planner(Method):
         embedded = self.net.embed(t, batch.return_to_go(settings.discount) / settings.return_scale, conditioned)
         revealed, links = self.revealed(graph), self.links(graph, conditioned)
         predicted = self.predict(self.schedule.add_noise(window, t, noise), t, seen, revealed, embedded, links)
-        errors = (
-            (predicted - (noise if settings.predict == "noise" else window))[:, :, settings.past :].square().mean(3)
-        )
+        truth = noise if settings.predict == "noise" else window
+        errors = (predicted - truth)[:, :, settings.past :].square().mean(3)
         return (errors[:, :, 1:].sum(2) + errors[:, :, 0] * ~revealed).mean()  # the unknown rows from now on
 
     def inverse_loss(self, batch: Batch) -> Tensor:
