@@ -23,7 +23,7 @@ def draw(rallies: pd.DataFrame, scale: str) -> Figure:
     for line, player in zip(grid, players, strict=True):
         own = dict(list(rallies[rallies.player == player].groupby("method")))
         real, floor = lengths(own["real"]), noise_floor(own["real"], lengths, 500)
-        line[0].set_ylabel(f"{player}: floor {floor.mean():.3f}\n({np.quantile(floor, 0.95):.3f})", fontsize=7)
+        line[0].set_ylabel(f"{player}\nfloor {floor.mean():.3f} ({np.quantile(floor, 0.95):.3f})", fontsize=7)
         for axes, method in zip(line, methods, strict=True):
             played = lengths(own[method])
             axes.stairs(real / real.sum(), EDGES, fill=True, color="0.82")
