@@ -45,16 +45,6 @@ class Ladder:
         return cls(saved["game"], saved["trainer"], checkpoints, saved.get("rules", {}))
 
 
-def opponents_in(game: Game, ladder: Ladder | None, rungs: Iterable[str], device: str) -> dict[str, Policy]:
-    if ladder and ladder.game != game.name:
-        raise UserError(f"the experts play {ladder.game}, not {game.name}")
-    if not game.needs_opponents:
-        return {}
-    if not ladder:
-        raise UserError(f"{game.name} needs opponents: give --experts")
-    return ladder.policies(rungs, device)
-
-
 def strength(game: Game, player: Policy, panel: list[Policy], episodes: int) -> float:
     """How well a player does with a fixed panel, as the primary and as the others. All meet the same episodes."""
     sign = 1 if game.cooperative else -1

@@ -54,6 +54,7 @@ def cells(battles: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
             raise UserError("HGCD's table compares the other methods with hgcd, which is not among the methods")
         baselines = [name for name in wins if name not in ANCHORS and not name.startswith("hgcd")]
         others = wins.drop(columns="hgcd").assign(**({"all": best_by_team(wins[baselines])} if baselines else {}))
+        note = set_up(battles[battles.game == game])
         for method in others:
             yield {
                 "game": game,
@@ -70,7 +71,7 @@ def cells(battles: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
                 "published": printed.get((game, f"{execution.replace('ised', 'ized')}_{data}", method), [None])[0],
                 "published_spread": None,
                 "scale": scale,
-                "set_up": set_up(battles[battles.game == game]),
+                "set_up": note,
             }
 
 

@@ -36,6 +36,7 @@ def set_up(battles: pd.DataFrame) -> str:
 
 def cells(battles: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
     for (game, data), rows in battles.groupby(["game", "data"], sort=False):
+        note = set_up(rows)
         groups = {"all": rows} | ({"seen": rows[rows.seen], "unseen": rows[~rows.seen]} if data == "limited" else {})
         for team, among in (groups | dict(list(rows.groupby("team", sort=False)))).items():
             rates = among.groupby("method").won.mean()
@@ -60,7 +61,7 @@ def cells(battles: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
                     "published_spread": None,
                     "scale": scale,
                     "return": cell["return"].mean(),
-                    "set_up": set_up(rows),
+                    "set_up": note,
                 }
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from diffplay.devices import resolve_device
+from diffplay.evaluation.arena import open_arena
 from diffplay.evaluation.outcomes import evaluate, save_outcomes
-from diffplay.experts.ladder import Ladder, opponents_in
-from diffplay.games import Backend, make_game
+from diffplay.games import Backend
 from diffplay.rollout import RandomPolicy
 
 
@@ -23,9 +23,8 @@ def run(
     out: Path,
 ) -> None:
     """Demonstrations from elsewhere come without `experts`, and then there is only the floor."""
-    ladder, device = Ladder.load(experts) if experts else None, resolve_device(device)
-    arena = make_game(game, backend, (ladder.rules if ladder else {}) | rules)
-    rungs = opponents_in(arena, ladder, opponents, device)
+    device = resolve_device(device)
+    arena, rungs, ladder = open_arena({"game": game, "rules": {}}, experts, opponents, backend, rules, device)
     players = ({"expert": ladder.policy("expert", device)} if ladder else {}) | {"random": RandomPolicy()}
     purpose = "tuning" if tuning else "evaluation"
     save_outcomes(

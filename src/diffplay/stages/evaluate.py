@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from diffplay.devices import resolve_device
+from diffplay.evaluation.arena import open_arena
 from diffplay.evaluation.outcomes import Row, evaluate, save_outcomes
-from diffplay.experts.ladder import Ladder, opponents_in
-from diffplay.games import Backend, make_game
+from diffplay.games import Backend
 from diffplay.model import Model
 
 
@@ -24,15 +24,11 @@ def run(
     device: str,
     out: Path,
 ) -> None:
-    ladder, device = Ladder.load(experts) if experts else None, resolve_device(device)
+    device, arena = resolve_device(device), None
     rows: list[Row] = []
-    game = None
     for changes in variants:
         player = Model.load(model, device, changes)
-        game = game or make_game(
-            player.about["game"], backend, (ladder.rules if ladder else player.about["rules"]) | rules
-        )
-        rungs = opponents_in(game, ladder, opponents, device)
+        game, rungs, _ = arena = arena or open_arena(player.about, experts, opponents, backend, rules, device)
         method, variant = player.about["method"], json.dumps(changes, sort_keys=True) if changes else ""
         played = evaluate(game, player, rungs, episodes, seed, method, variant, "tuning" if tuning else "evaluation")
         split = {key: value for key, value in player.about.get("origin", {}).items() if key == "split"}

@@ -8,8 +8,8 @@ import numpy as np
 
 from diffplay.devices import resolve_device
 from diffplay.errors import require_known
-from diffplay.experts.ladder import Ladder, opponents_in
-from diffplay.games import Backend, make_game
+from diffplay.evaluation.arena import open_arena
+from diffplay.games import Backend
 from diffplay.model import Model
 from diffplay.rollout import record, versus
 from diffplay.seeding import stream
@@ -28,11 +28,11 @@ def run(
     device: str,
     out: Path,
 ) -> None:
-    ladder, device = Ladder.load(experts) if experts else None, resolve_device(device)
+    device = resolve_device(device)
     player = Model.load(model, device, settings)
-    game = make_game(player.about["game"], backend, (ladder.rules if ladder else player.about["rules"]) | rules)
+    game, rungs, _ = open_arena(player.about, experts, opponents, backend, rules, device)
     require_known(f"{game.name} scenario", scenario, game.scenarios)
-    opponent, others = next(iter(opponents_in(game, ladder, opponents, device).items()), ("", player))
+    opponent, others = next(iter(rungs.items()), ("", player))
     starts = np.full(episodes, game.scenarios.index(scenario))
     played = record(game, versus(game, player, others), starts, stream("watching", seed))
     origin = {"policy": player.about["method"], "settings": settings, "imitates": player.about["origin"]}
