@@ -18,6 +18,7 @@ from diffplay.games import GAMES, Backend, Group
 from diffplay.methods import METHODS, VARIANTS, base_name, method_module
 from diffplay.settings import Checked, Integer, Launch, Size, checked
 from diffplay.source import settings_class
+from diffplay.trials import SEED, USUAL, Trial, trial_name
 
 
 def as_name(value: Any) -> Any:
@@ -44,9 +45,10 @@ Label = Annotated[str, BeforeValidator(str), Field(pattern=r"^\w+$")]  # it goes
 Folder = Annotated[str, BeforeValidator(lambda given: str(Path(str(given)).expanduser()))]  # 2024 is a name too
 AnyCase = BeforeValidator(as_name)
 Names = Annotated[list[str], BeforeValidator(as_names), Field(min_length=1)]
-Seeds = Annotated[Integer, Field(gt=0, le=100)]
+Seeds = Annotated[Integer, Field(gt=0, le=SEED)]
 EpisodeCount = Annotated[Integer, Field(ge=2, le=100_000)]
 USUAL_METHODS = ["bc", "dbc", "dd", "dp", "ddgil", "icq", "madiff", "hgcd"]
+PAPERS_METHODS = USUAL_METHODS[:5]  # those of DDGIL's Table 1
 MODULES = {  # whatever has settings, but for the methods
     "encoder": "diffplay.encoder",
     "battle": "diffplay.games.battle",
@@ -67,6 +69,7 @@ class Selection(Additions):
     scale: Annotated[str, AnyCase] = "quick"
     games: Names | None = None  # without a list, each target has those of its paper
     methods: Names | None = None
+    targets: Names | None = None  # what a bare run builds, and so what the claims and the report draw on
     backend: Annotated[Backend, AnyCase] = "builtin"
     device: Annotated[Literal["cpu", "cuda", "auto"], AnyCase] = "cpu"
     jobs_per_gpu: Size = 4
@@ -93,6 +96,7 @@ class Sizes(Checked):
         list[EpisodeCount], BeforeValidator(lambda given: [given] if type(given) is int else as_list(given))
     ]
     expert: Annotated[str, AnyCase]
+    trials: Annotated[list[Trial], Field(min_length=1, max_length=100)] = USUAL
     settings: dict[str, dict[str, Any]]
 
 
@@ -101,6 +105,7 @@ class Config:
     selection: Selection
     sizes: dict[str, Sizes]  # by game, with all settings filled in
     folders: dict[str, str]  # by game: its name, with a suffix if its data is not the scale's expert's
+    trials: dict[str, dict[str, dict[str, Any]]]  # by game and by a trial's name, what it changes in its method
     own_methods: list[str]  # plugins, and variants that the user's settings define
     in_conda: bool  # whether jobs have environments of their own, so that what is installed here does not matter
 
@@ -190,6 +195,24 @@ def sizes_for(game: str, *sources: dict[str, Any]) -> Sizes:
     return sizes.model_copy(update={"settings": settings})
 
 
+def as_in_paper(game: str, paper: dict[str, Any]) -> dict[str, Any]:
+    """Variants that train as at the `paper` scale, on the experts and demonstrations of any other."""
+    given = merged(*layers_for(game, paper))["settings"]
+    whole = {name: merged(defaults(settings_class(method_module(name))), given[name]) for name in PAPERS_METHODS}
+    return {"settings": {f"{name}-paper": settings for name, settings in whole.items()}}
+
+
+def with_trials(sizes: Sizes, untuned: Sizes) -> tuple[Sizes, dict[str, dict[str, Any]]]:
+    """Each trial is a variant. They start from the untuned settings, so that tuning again gives the same result."""
+    settings, changes = dict(sizes.settings), {}
+    for method, start in untuned.settings.items():
+        for number, trial in enumerate(sizes.trials if base_name(method) in METHODS else [], 1):
+            name = trial_name(method, number)
+            changes[name] = trial.changes(start, settings_class(method_module(method)).held)
+            settings[name] = merged(start, changes[name])
+    return sizes.model_copy(update={"settings": settings}), changes
+
+
 def folder_of(game: str, sizes: Sizes, scale: dict[str, Any], selection: Selection) -> str:
     if selection.vaults and GAMES[game].family == "battle":
         uid = sizes.settings["replay"]["uid"]
@@ -211,8 +234,16 @@ def load_config(user: dict[str, Any], scales: Path, in_conda: bool = False) -> C
             import_module("diffplay.model").method_class(name)  # late, as only a plugin makes the check need torch
     for game in selection.games or ():
         require_known("game", game, GAMES)
-    scale = yaml.safe_load((scales / f"{selection.scale}.yaml").read_bytes())
-    sizes = {game: sizes_for(game, scale, user) for game in GAMES}
+    scale, paper, *tuned = (
+        yaml.safe_load(file.read_bytes())
+        for name in (selection.scale, "paper", f"tuned/{selection.scale}")
+        for file in scales.glob(f"{name}.yaml")
+    )
+    sizes, trials = {}, {}
+    for game in GAMES:
+        untuned = sizes_for(game, variants := as_in_paper(game, paper), scale, user)
+        chosen = sizes_for(game, variants, scale, *tuned, user) if tuned else untuned
+        sizes[game], trials[game] = with_trials(chosen, untuned)
     for game, file in selection.own_demos.items():
         require_known("game in own_demos:", game, [name for name in GAMES if GAMES[name].group == "ladder"])
         if not Path(file).is_file():
@@ -222,6 +253,7 @@ def load_config(user: dict[str, Any], scales: Path, in_conda: bool = False) -> C
         trainer_module(game, sizes[game].expert)
         for method in selection.methods or ():
             require_known("method", method, [name for name in sizes[game].settings if base_name(name) in METHODS])
-    variants = [name for name in by_name(user.get("settings", {})) if "-" in name and name not in VARIANTS]
+    built_in = [*VARIANTS, *(f"{name}-paper" for name in PAPERS_METHODS)]
+    own = [name for name in by_name(user.get("settings", {})) if "-" in name and name not in built_in]
     folders = {game: folder_of(game, sizes[game], scale, selection) for game in GAMES}
-    return Config(selection, sizes, folders, plugins + variants, in_conda)
+    return Config(selection, sizes, folders, trials, plugins + own, in_conda)

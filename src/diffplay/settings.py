@@ -80,6 +80,7 @@ class NetworkSettings(Checked):
     """What every method, and the autoencoder, has."""
 
     seats: ClassVar[tuple[str, ...]] = ("one",)  # whether a method can play one agent, a "team", or both
+    held: ClassVar[tuple[str, ...]] = ()  # its trainings that tuning leaves alone
     width: Width = 256  # hidden units
     train: Training = Training()
     precision: Literal["auto", "fp32"] = "auto"  # auto multiplies in bfloat16 where the processor does so natively
@@ -122,6 +123,7 @@ class PlannerSettings(NetworkSettings):
     """What MADiff and HGCD share. The defaults are MADiff's."""
 
     seats = ("team",)
+    held = ("train_inverse",)  # so that all planners keep the same inverse dynamics
     execution: Literal["centralised", "decentralised"] = "centralised"
     width: Width = 128  # of the U-Net's first level, and of each embedding
     levels: Annotated[tuple[Layers, ...], Field(min_length=2)] = (1, 4, 8)  # each level's multiple of that width
