@@ -22,6 +22,7 @@ include: "workflow/rules/ablations.smk"
 include: "workflow/rules/badminton.smk"
 include: "workflow/rules/battles.smk"
 include: "workflow/rules/targets.smk"
+include: "workflow/rules/verdicts.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -32,7 +33,7 @@ onstart:
 rule all:
     default_target: True
     input:
-        [each.files[0] for each in REPORTS.values() if each.about.selected],
+        rules.page.output,
 
 
 rule models:

@@ -58,7 +58,13 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "costs": {"type": Path, "nargs": "+", "help": "files written by `acting-cost` or `training-cost`"},
     "games": {"type": Path, "nargs": "+", "help": "files written by `describe`"},
     "checkpoints": {"type": Path, "nargs": "+", "help": "the .csv files written by `experts`"},
-    "table": {"help": "its number in the paper"},
+    "table": {"help": "which one, such as its number in the paper"},
+    "variant": {"type": Path, "nargs": "+", "help": "files written by `matches` under the rule by class"},
+    "evidence": {"type": Path, "nargs": "+", "help": "the files behind the tables, under the workflow's names"},
+    "claims": {"type": json_object, "default": {}, "help": "your own, as JSON"},
+    "trials": {"type": json_object, "help": "what each changes, by game and name, as JSON"},
+    "targets": {"type": Path, "nargs": "+", "help": "tables and figures that the workflow has made"},
+    "reference": {"type": Path, "nargs": "+", "help": "the reference run's tables"},
     "model": {"type": Path, "help": "a file written by `train`"},
     "outcomes": {"type": Path, "nargs": "+", "help": "files written by `evaluate` and `anchors`"},
     "ladders": {"type": Path, "nargs": "+", "help": "files written by `ladder`"},
@@ -81,7 +87,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
 AS_FOR_SNAKEMAKE = "..."
 PLAY = "experts? opponents episodes seed backend rules device"
 CONTROLS = "outcomes weights ladders scale note"
-MATCHES = "experts label opponents episodes seed tuning device"
+MATCHES = "experts label opponents episodes seed rules tuning device"
 
 
 class Command(NamedTuple):
@@ -132,6 +138,9 @@ EVERYDAY = {
         "results/quick/push/ddgil/seed0/model.pt --opponent weak --out push.gif",
     ),
     "tensorboard": Command("stages.tensorboard", "FOLDER", "give TensorBoard the curves under a folder", "results"),
+    "redraw": Command("reference.redraw", "", "redraw the reference run's tables and figures, without training", " "),
+    "restore": Command("reference.restore", "", "unpack the reference run's outcomes here, to study or add to", " "),
+    "keep": Command("reference.keep", "", "make the run behind results/report.html the reference", " "),
 }
 OTHERS = {  # the workflow's other steps, each of which also takes --out
     "ladder": ("stages.ladder", "experts episodes backend device", "measure the experts' strength"),
@@ -168,16 +177,25 @@ OTHERS = {  # the workflow's other steps, each of which also takes --out
     "fig7": ("report.fig7", "", "draw DDGIL's Figure 7, of its network"),
     "fig8": ("report.fig8", "checkpoints scale note", "draw DDGIL's Figure 8, of the experts' training"),
     "fig4": ("report.fig4", "outcomes ladders scale note", "draw DDGIL's Figure 4 as .pdf and .png"),
-    "table2": ("report.table2", "outcomes real scale", "write DDGIL's Table 2 as .csv, .md and .tex"),
+    "table2": ("report.table2", "outcomes variant? real scale", "write DDGIL's Table 2 as .csv, .md and .tex"),
     "fidelity": ("report.fidelity", "outcomes real scale", "compare simulated rallies with real ones"),
     "fig5": ("report.fig5", "outcomes real scale", "draw DDGIL's Figure 5, the lengths of rallies"),
     "fig6": ("report.fig6", "outcomes real scale", "draw DDGIL's Figure 6, where points are won and lost"),
     "rally": ("report.rally", "episode scale", "animate a recorded rally as a .gif"),
-    "hgcd-table1": ("report.hgcd_table1", "outcomes replays scale", "write HGCD's Table 1 as .csv, .md and .tex"),
+    "hgcd-table1": ("report.hgcd_table1", "outcomes replays scale table", "write HGCD's Table 1, or its ablations"),
     "hgcd-winrates": ("report.hgcd_winrates", "outcomes replays scale", "write the win rates behind that table"),
     "hgcd-winrates-figure": ("report.hgcd_bars", "outcomes replays scale", "draw those win rates"),
     "hgcd-fig1": ("report.hgcd_fig1", "", "draw HGCD's architecture"),
     "battle": ("report.battle", "episode scale", "animate a recorded battle as a .gif"),
+    "summary": ("report.summary", "outcomes scale note", "draw the normalised scores across games"),
+    "tuning": ("report.tuning", "outcomes ladders? trials scale", "choose each method's best trial"),
+    "claims": ("report.claims", "evidence? claims scale", "judge the papers' claims, and your own"),
+    "page": ("report.page", "targets scale", "write the report as one page"),
+    "compare": (
+        "report.compare",
+        "targets reference scale",
+        "flag the cells that lie outside the reference's intervals",
+    ),
 }
 # Those that keep checkpoints. A timing must not, and the others are short.
 RESUMABLE = {"experts", "rallynet", "ladder", "demos", "encoder", "train", "evaluate", "anchors", "matches", "controls"}

@@ -10,6 +10,7 @@ import yaml
 from pydantic import BeforeValidator, Field
 
 from diffplay.additions import Additions, add_all, as_list
+from diffplay.claims import own_claims
 from diffplay.data.episodes import outline
 from diffplay.data.shuttleset_files import ADDRESS, PLAYERS, SHA256, checksum
 from diffplay.errors import UserError, require_known, user_code
@@ -70,6 +71,7 @@ class Selection(Additions):
     games: Names | None = None  # without a list, each target has those of its paper
     methods: Names | None = None
     targets: Names | None = None  # what a bare run builds, and so what the claims and the report draw on
+    claims: dict[Any, Any] = Field(default_factory=dict)  # the user's own, by name
     backend: Annotated[Backend, AnyCase] = "builtin"
     device: Annotated[Literal["cpu", "cuda", "auto"], AnyCase] = "cpu"
     jobs_per_gpu: Size = 4
@@ -253,6 +255,11 @@ def load_config(user: dict[str, Any], scales: Path, in_conda: bool = False) -> C
         trainer_module(game, sizes[game].expert)
         for method in selection.methods or ():
             require_known("method", method, [name for name in sizes[game].settings if base_name(name) in METHODS])
+    for name, claim in own_claims(selection.claims).items():
+        for choice in (each for part in claim.comparisons for each in (part.a, part.b, part.where, part.less)):
+            for key, known in (("game", GAMES), ("method", sizes["push"].settings)):
+                for value in choice.get(key, ()):
+                    require_known(f"{key} in claims.{name}:", value, known)
     built_in = [*VARIANTS, *(f"{name}-paper" for name in PAPERS_METHODS)]
     own = [name for name in by_name(user.get("settings", {})) if "-" in name and name not in built_in]
     folders = {game: folder_of(game, sizes[game], scale, selection) for game in GAMES}

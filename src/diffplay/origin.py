@@ -22,6 +22,25 @@ def origin_of(result: Path) -> Path:
     return result.with_name(f"{result.name}.origin.json")
 
 
+def inputs_of(origin: dict[str, Any]) -> list[Path]:
+    """Those among a job's arguments that are results."""
+    given = (
+        value if isinstance(value, list) else [value] for name, value in origin["arguments"].items() if name != "out"
+    )
+    return [Path(each) for values in given for each in values if str(each).startswith(("results/", "paper_figures/"))]
+
+
+def ancestry(results: list[Path]) -> dict[Path, dict[str, Any]]:
+    """The origins of these results, and of all that they were made from."""
+    found: dict[Path, dict[str, Any]] = {}
+    waiting = list(results)
+    while waiting:
+        if (result := waiting.pop()) not in found and origin_of(result).exists():
+            found[result] = json.loads(origin_of(result).read_bytes())
+            waiting += inputs_of(found[result])
+    return found
+
+
 def code() -> dict[str, str]:
     """`source` tells apart what the others cannot: edits since the commit, and the user's own modules."""
     found = {"diffplay": __version__, "source": Snapshot().checksum}

@@ -52,12 +52,18 @@ def packed(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         np.save(file := BytesIO(), value, allow_pickle=False)
         return {"npy": torch.frombuffer(file.getbuffer(), dtype=torch.uint8)}
+    if (
+        isinstance(value, list) and value and isinstance(value[0], bytes)
+    ):  # of one length; pickle would copy them thrice
+        return {"bytes": torch.frombuffer(bytearray().join(value), dtype=torch.uint8).view(len(value), -1)}
     return each_of(value, packed)
 
 
 def unpacked(value: Any) -> Any:
     if isinstance(value, dict) and list(value) == ["npy"]:
         return np.load(BytesIO(value["npy"].numpy()))
+    if isinstance(value, dict) and list(value) == ["bytes"]:
+        return [row.tobytes() for row in value["bytes"].numpy()]
     return each_of(value, unpacked)
 
 

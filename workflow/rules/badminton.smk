@@ -115,10 +115,11 @@ rule match_anchors:
         files=lambda w, input: as_arguments(dict(input.items())),
         label=label,
         opponents=opponents,
+        rules=[],
         episodes=lambda w: sizes(w).episodes,
         code=code("stages.matches", game_code, expert_code, lambda w: "diffplay.experts.constant_shot", method_code),
     shell:
-        "diffplay matches {params.files:q} --label {params.label} --opponents {params.opponents}"
+        "diffplay matches {params.files:q} --label {params.label} --opponents {params.opponents} {params.rules:q}"
         " --episodes {params.episodes} --seed {wildcards.seed} --device {resources.device} --out {output:q} > {log:q} 2>&1"
 
 
@@ -132,3 +133,17 @@ use rule match_anchors as matches with:
         "<scale>/{folder}/{method}/seed{seed}/logs/matches-{backend}.log",
     benchmark:
         "<scale>/{folder}/{method}/seed{seed}/logs/matches-{backend}.tsv"
+
+
+use rule match_anchors as matches_by_class with:
+    input:
+        model=rules.train.output.model,
+        experts=own_experts,
+    output:
+        "<scale>/{folder}/{method}/seed{seed}/{backend}/matches-by-class.csv",
+    log:
+        "<scale>/{folder}/{method}/seed{seed}/logs/matches-by-class-{backend}.log",
+    benchmark:
+        "<scale>/{folder}/{method}/seed{seed}/logs/matches-by-class-{backend}.tsv"
+    params:
+        rules=lambda w: ["--rules", '{"by_class": true}'],

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
+ALPHA = 0.05
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -15,14 +17,14 @@ class Estimate(NamedTuple):
     ci_high: float
 
 
-def estimate(samples: ArrayLike) -> Estimate:
-    """The mean and its 95% t interval. NaNs are left out, and one sample gives a mean with no interval."""
+def estimate(samples: ArrayLike, alpha: float = ALPHA) -> Estimate:
+    """The mean and its t interval. NaNs are left out, and one sample gives a mean with no interval."""
     values = np.asarray(samples, float)
     values = values[~np.isnan(values)]
     if len(values) < 2:
         return Estimate(float(values[0]) if len(values) else np.nan, np.nan, np.nan, np.nan)
     mean, stderr = float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values)))
-    reach = stderr * float(stdtrit(len(values) - 1, 0.975))
+    reach = stderr * float(stdtrit(len(values) - 1, 1 - alpha / 2))
     return Estimate(mean, stderr, mean - reach, mean + reach)
 
 
@@ -64,6 +66,11 @@ def ratio(numerators: ArrayLike, denominators: ArrayLike) -> Estimate:
     reach = np.sqrt(max(0, b * b - a * c))
     low = min(value, c / (b + reach)) if c > 0 else 0.0
     return Estimate(value, stderr, float(low), max(value, float((b + reach) / a)) if a > 0 else np.inf)
+
+
+def interquartile_mean(samples: ArrayLike) -> float:
+    values = np.sort(np.asarray(samples, float))
+    return float(values[len(values) // 4 : len(values) - len(values) // 4].mean())
 
 
 def win_rate(results: ArrayLike) -> float:

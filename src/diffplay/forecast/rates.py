@@ -73,7 +73,7 @@ def work(job: Job, config: Config, rates: Rates) -> Cost:
         case "train" | "training_cost":
             by_epochs = sizes.settings[job.method or ""]["train"]["unit"] == "epochs"
             return Cost(learning.training * (share if by_epochs else 1), learning.model_bytes * (job.rule == "train"))
-        case "matches" | "match_anchors":
+        case "matches" | "matches_by_class" | "match_anchors":
             one = learning.acting.seconds(MATCH * episodes) + RALLYNET * episodes * rates.start_up
             return Cost(plays(job) * one, plays(job) * episodes * 100 * ROW_BYTES)
         case _ if episodes:

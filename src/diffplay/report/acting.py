@@ -19,11 +19,14 @@ from diffplay.report.scores import (
     with_anchors,
 )
 
+TIMED = ("ms_per_action", "ms_per_batch", "memory_gb")
 SUBJECTS = {"6": "Tag with 3, 6 and 10 opponents", "7": "one shared model, and one for each agent", "11": "inference"}
 
 
 def read_costs(paths: list[Path], table: str) -> pd.DataFrame:
-    costs = read_outcomes(paths).drop(columns=["format_version", "seed", "demos"])
+    timed = read_outcomes(paths).drop(columns=["format_version", "seed", "demos"])
+    means = dict.fromkeys(timed.columns.drop(["game", "method"]), "first") | dict.fromkeys(TIMED, "mean")
+    costs = timed.groupby(["game", "method"], sort=False).agg(means).reset_index()  # over seeds
     for metric in ("ms_per_action", "memory_gb"):
         printed = published("ddgil", f"table{table}", metric)
         found = (printed.get((row.game, "expert", row.method), [None])[0] for row in costs.itertuples())

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from diffplay.evaluation.statistics import estimate, win_rate
-from diffplay.games import RUNGS
-from diffplay.report.layout import save_table
+from diffplay.games import GAMES, RUNGS
+from diffplay.report.layout import Grid, number, save_table
 from diffplay.report.reading import read_outcomes
 
 
@@ -48,5 +48,24 @@ def summarise(ladders: pd.DataFrame) -> Iterator[dict[str, object]]:
         }
 
 
+def grid(table: pd.DataFrame, scale: str) -> Grid:
+    rows = [["Game", *(f"Score against {rung}" for rung in RUNGS), "Lead over random", "Over a constant", "Doubts"]]
+    for game, own in table.groupby("game", sort=False):
+        scores, met = own[own.player == "expert"].set_index("opponent").score, own[own.opponent == "expert"]
+        leads = {
+            row.player: f"{number(row.expert_lead)} ± {number(row.lead_high - row.expert_lead)}"
+            for row in met.itertuples()
+        }
+        cells = [*map(number, scores[list(RUNGS)]), leads["random"], leads.get("constant", "n/a")]
+        rows.append([GAMES[game].title, *cells, "; ".join(filter(None, own.doubts.unique())) or "none"])
+    caption = (
+        f"The expert at scale {scale}: its return, less the opponents' where they compete, with each rung in the other"
+        " seats. Its leads over random play and over the best constant action are against expert opponents, with 95%"
+        " intervals over episodes."
+    )
+    return Grid(caption, rows, labels=1)
+
+
 def run(ladders: list[Path], scale: str, out: Path) -> None:
-    save_table(pd.DataFrame(summarise(read_outcomes(ladders))).assign(scale=scale), [], out)
+    table = pd.DataFrame(summarise(read_outcomes(ladders))).assign(scale=scale)
+    save_table(table, [grid(table, scale)], out)

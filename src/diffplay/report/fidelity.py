@@ -8,7 +8,7 @@ import pandas as pd
 
 from diffplay.evaluation.fidelity import ENDINGS, MEASURES, hit_last, jsd, landings, noise_floor, transitions
 from diffplay.games.badminton.court import SHOTS
-from diffplay.report.layout import save_table, title
+from diffplay.report.layout import Grid, number, save_table, title
 from diffplay.report.reading import read_outcomes
 
 NAMES = {"real": "Real", "expert": "RallyNet", "constant": "Constant"}
@@ -69,4 +69,12 @@ def rows(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
 
 
 def run(outcomes: list[Path], real: list[Path], scale: str, out: Path) -> None:
-    save_table(pd.DataFrame(rows(read_rallies(outcomes, real), scale)), [], out)
+    table = pd.DataFrame(rows(read_rallies(outcomes, real), scale))
+    means = table.groupby("method", sort=False)[[f"{name}_jsd" for name in MEASURES]].mean()
+    lines = [[heading(method), *(number(value, 3) for value in values)] for method, values in means.iterrows()]
+    caption = (
+        "The Jensen-Shannon divergence from the real player's rallies, in bits, as a mean over players. Real is the"
+        f" noise floor, between halves of those rallies. {table.set_up[0]} {CAVEATS}"
+    )
+    header = ["Method", *(name.replace("_", " ").capitalize() for name in MEASURES)]
+    save_table(table, [Grid(caption, [header, *lines], labels=1)], out)

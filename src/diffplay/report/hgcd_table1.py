@@ -87,14 +87,14 @@ def grid(texts: pd.Series, first: str, caption: str) -> Grid:
     return Grid(caption, [[first, *header], *([title(method), *row] for method, row in table.iterrows())], labels=1)
 
 
-def grids(table: pd.DataFrame, battles: pd.DataFrame, scale: str) -> Iterator[Grid]:
+def grids(table: pd.DataFrame, battles: pd.DataFrame, scale: str, name: str) -> Iterator[Grid]:
     played = battles[battles.method != "replay"]
     sizes = "; ".join(
         f"{GAMES[game].title} {rows.seed.nunique()} × {rows.team.nunique()} × {rows['round'].nunique()}"
         for game, rows in played.groupby("game")
     )
     caption = (
-        f"HGCD's Table 1 at scale {scale}: the percent improvement of HGCD's win rate over each baseline's, with its"
+        f"HGCD's {name} at scale {scale}: the percent improvement of HGCD's win rate over each baseline's, with its"
         " 95% interval and, in round brackets, the published value. C and D are centralised and decentralised play,"
         " F and L full and limited data. In D, HGCD's agents still exchange messages with those in sight, and the"
         f" baselines' do not. All is the best baseline for each team. Seeds × teams × episodes: {sizes}. With one seed,"
@@ -109,8 +109,8 @@ def grids(table: pd.DataFrame, battles: pd.DataFrame, scale: str) -> Iterator[Gr
     yield grid(rates, "Method", caption)
 
 
-def run(outcomes: list[Path], replays: list[Path], scale: str, out: Path) -> None:
+def run(outcomes: list[Path], replays: list[Path], scale: str, out: Path, table: str = "Table 1") -> None:
     battles = read_battles(outcomes, replays)
-    table = pd.DataFrame(cells(battles, scale))
-    written = table["mean"].map("{:.4f}".format).where(table.win_rate > 0, "undefined")
-    save_table(table.assign(mean=written), list(grids(table, battles, scale)), out)
+    rows = pd.DataFrame(cells(battles, scale))
+    written = rows["mean"].map("{:.4f}".format).where(rows.win_rate > 0, "undefined")
+    save_table(rows.assign(mean=written), list(grids(rows, battles, scale, table)), out)

@@ -46,7 +46,10 @@ def cells(outcomes: pd.DataFrame, ladders: pd.DataFrame, scale: str, table: str)
         scores = row.groupby("method").score.mean()
         reasons = "; ".join(doubts(ladders[ladders.game == game], opponent))
         for method, cell in row.groupby("method", sort=False):
-            paper, seeds = printed.get((game, opponent, method), (None, None)), cell.seed.nunique()
+            paper, seeds = (
+                printed.get((game, opponent, method.removesuffix("-paper")), (None, None)),
+                cell.seed.nunique(),
+            )
             yield {
                 "game": game,
                 "opponent": opponent,

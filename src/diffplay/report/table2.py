@@ -10,7 +10,7 @@ from diffplay.data.shuttleset_files import PLAYERS
 from diffplay.evaluation.statistics import estimate, normalized, win_rate
 from diffplay.report.fidelity import CAVEATS, NAMES, heading, read_rallies, service_faults, set_up
 from diffplay.report.layout import Bold, Grid, in_brackets, number, save_table
-from diffplay.report.reading import published
+from diffplay.report.reading import published, read_outcomes
 
 
 def cells(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
@@ -64,8 +64,10 @@ def grids(table: pd.DataFrame) -> Iterator[Grid]:
         f" the highest mean, which need not be a significant lead. {first.set_up} Constant is the best single shot"
         f" found against that opponent. {CAVEATS}",
         f"The share of those matches won. {first.set_up}",
+        f"The share of rallies won if the simulator finds a shot unplayable by its class alone. {first.set_up}",
     ]
-    for text, caption in zip((beside_published, lambda cell: number(cell.matches_won)), captions, strict=True):
+    texts = [beside_published, lambda cell: number(cell.matches_won), lambda cell: number(cell.by_class)]
+    for text, caption in zip(texts, captions[: 2 + ("by_class" in table)], strict=False):
         rows = [["Match-up", *map(heading, table.method.unique())]]
         for (player, opponent), row in table.groupby(["player", "opponent"], sort=False):
             best = row[~row.method.isin(NAMES)]["mean"].idxmax() if text is beside_published else None
@@ -78,6 +80,8 @@ def grids(table: pd.DataFrame) -> Iterator[Grid]:
         yield Grid(caption, rows, labels=1)
 
 
-def run(outcomes: list[Path], real: list[Path], scale: str, out: Path) -> None:
-    table = pd.DataFrame(cells(read_rallies(outcomes, real), scale))
+def run(outcomes: list[Path], real: list[Path], scale: str, out: Path, variant: list[Path] | None = None) -> None:
+    table, cell = pd.DataFrame(cells(read_rallies(outcomes, real), scale)), ["player", "opponent", "method"]
+    if variant:
+        table = table.join(read_outcomes(variant).groupby(cell).result.agg(win_rate).rename("by_class"), cell)
     save_table(table, list(grids(table)), out)

@@ -20,11 +20,15 @@ rule everything:  # Snakemake takes no default target from an included file
 """
 
 
-def run(folder: Path) -> None:
+def set_up(folder: Path) -> None:
     for name in ("Snakefile", "config.yaml", "profiles"):
         if (folder / name).exists():
             raise UserError(f"{folder / name} is already there, and was left as it is")
     shutil.copytree(HOME / "profiles", folder / "profiles")
     shutil.copyfile(HOME / "config.yaml", folder / "config.yaml")
     (folder / "Snakefile").write_text(SNAKEFILE, encoding="utf-8")
+
+
+def run(folder: Path) -> None:
+    set_up(folder)
     print(f"Set up {folder}. In there, edit config.yaml, and run: snakemake results/table1.csv")

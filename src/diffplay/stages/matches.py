@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from diffplay.errors import UserError
+from diffplay.errors import UserError, require_known
 from diffplay.evaluation.matches import play_matches
 from diffplay.evaluation.outcomes import rows_of
 from diffplay.experts.ladder import Ladder
@@ -21,6 +22,7 @@ def run(
     opponents: list[str],
     episodes: int,
     seed: int,
+    rules: dict[str, Any],
     tuning: bool,
     device: str,
     out: Path,
@@ -29,7 +31,9 @@ def run(
     learner = Model.load(model, device) if model else None
     if {ladder.game, learner.about["game"] if learner else ladder.game} != {"badminton"}:
         raise UserError("matches need badminton's experts, and a model of a badminton player")
-    game = make_game(ladder.game, rules=ladder.rules)
+    for rule in rules:
+        require_known("rule", rule, ["by_class"])
+    game, variant = make_game(ladder.game, rules=ladder.rules | rules), "by class" if rules.get("by_class") else ""
 
     def players(opponent: str) -> dict[str, Policy]:
         if learner:
@@ -43,6 +47,6 @@ def run(
                 columns = play_matches(
                     game, player, rallynet, episodes, stream("tuning" if tuning else "evaluation", seed)
                 )
-                yield from rows_of(game.name, method, "", seed, opponent, columns | {"player": label})
+                yield from rows_of(game.name, method, variant, seed, opponent, columns | {"player": label})
 
     save_rows(out, rows())

@@ -44,6 +44,9 @@ def allowed_shots(incoming: np.ndarray) -> np.ndarray:
     return (np.isin(choices, SERVICES) == (incoming == NO_SHOT)[:, None]) & (choices != NO_SHOT)
 
 
+KEYS_APART = 1000.0  # metres
+
+
 def keyed(key: Any, metres: np.ndarray) -> np.ndarray:
-    """Points for a search of neighbours, in which those with another whole number as their key are a kilometre away."""
-    return np.column_stack([1000.0 * key, metres])
+    """Points for a search of neighbours, in which those with another whole number as their key are far away."""
+    return np.column_stack([KEYS_APART * key, metres])

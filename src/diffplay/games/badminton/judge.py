@@ -7,9 +7,10 @@ from scipy.optimize import minimize
 from scipy.spatial import KDTree
 from scipy.special import log_softmax, softmax
 
-from diffplay.games.badminton.court import AIMS, CHOICES, HALF, NO_SHOT, OUTCOMES, PLACES, keyed
+from diffplay.games.badminton.court import AIMS, CHOICES, HALF, KEYS_APART, NO_SHOT, OUTCOMES, PLACES, keyed
 
 PRECEDENTS, FAMILIAR = 5, 1.5  # a shot is playable if this many real ones lie within this many metres of it
+COVERED = 0.95  # by class: the share of a class's real strokes that its radius finds playable
 WINNER_CAP = 0.25
 
 
@@ -46,8 +47,19 @@ def fit_rules(strokes: Any) -> dict[str, np.ndarray]:
 
 
 class Judge:
-    def __init__(self, weights: np.ndarray, precedents: np.ndarray) -> None:
-        self.weights, self.precedents = weights, KDTree(precedents)
+    """`by_class` seeks a shot's precedents whatever it answers, within a radius of its class's own."""
+
+    def __init__(self, weights: np.ndarray, precedents: np.ndarray, by_class: bool = False) -> None:
+        self.weights, self.by_class, self.radii = weights, by_class, np.full(CHOICES, FAMILIAR)
+        self.precedents = KDTree(self.sought(precedents))
+        if by_class:
+            shots = np.rint(precedents[:, 0] / KEYS_APART) % CHOICES
+            apart = self.precedents.query(self.precedents.data, [PRECEDENTS + 1])[0]  # the first is the stroke itself
+            for shot in np.unique(shots[apart[:, 0] < KEYS_APART]):
+                self.radii[int(shot)] = max(np.quantile(apart[shots == shot], COVERED), 0.01)
+
+    def sought(self, points: np.ndarray) -> np.ndarray:
+        return keyed(np.rint(points[:, 0] / KEYS_APART) % CHOICES, points[:, 1:]) if self.by_class else points
 
     def chances(self, *stroke: np.ndarray) -> np.ndarray:
         """(incoming, places, shots, targets) -> [rows, OUTCOMES]"""
@@ -55,6 +67,7 @@ class Judge:
         excess = (chances[:, 3] - WINNER_CAP).clip(0)
         chances += excess[:, None] * (1, 0, 0, -1)
         # A shot that nobody plays from there, such as a smash off a tight net shot, goes into the net.
-        apart = self.precedents.query(situations(*stroke), [PRECEDENTS], distance_upper_bound=2 * FAMILIAR)[0]
-        unplayable = (apart / FAMILIAR - 1).clip(0, 1)
+        points, farthest = self.sought(situations(*stroke)), 2 * self.radii.max()
+        apart = self.precedents.query(points, [PRECEDENTS], distance_upper_bound=farthest)[0]
+        unplayable = (apart / self.radii[stroke[2], None] - 1).clip(0, 1)
         return (1 - unplayable) * chances + unplayable * (0, 1, 0, 0)

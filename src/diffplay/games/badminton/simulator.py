@@ -1,5 +1,7 @@
 """Rallies, a stroke at a time. docs/badminton.md states the rules."""
 
+from typing import Any
+
 import numpy as np
 
 from diffplay.errors import UserError
@@ -30,8 +32,10 @@ class Badminton(Game):
     scenarios = ROLES  # who serves
     longest = STROKE_LIMIT
 
-    def __init__(self, weights: np.ndarray, precedents: np.ndarray, services: np.ndarray) -> None:
-        self.judge, self.services = Judge(weights, precedents), services
+    def __init__(
+        self, weights: np.ndarray, precedents: np.ndarray, services: np.ndarray, by_class: Any = False
+    ) -> None:
+        self.judge, self.services = Judge(weights, precedents, bool(by_class)), services
         self.agents, self.primary = dict.fromkeys(ROLES, Agent(ACTIONS, "player")), ROLES[0]
 
     def reset(self, copies: int, rng: np.random.Generator) -> None:
