@@ -133,7 +133,7 @@ def snakemake(folder):
 @pytest.fixture
 def checkout(tmp_path):
     """A copy of the workflow and its source, to edit."""
-    for part in ("src", "workflow", "profiles", "envs"):
+    for part in ("src", "workflow", "profiles", "envs", "docs"):
         shutil.copytree(ROOT / part, tmp_path / "checkout" / part)
     for part in ("Snakefile", "config.yaml"):
         shutil.copy(ROOT / part, tmp_path / "checkout")

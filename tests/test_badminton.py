@@ -125,6 +125,21 @@ def test_the_judge_caps_winners_and_nets_shots_without_precedent():
     assert judge.chances(*given(4, 1))[0] == pytest.approx(netted)
 
 
+def test_by_class_a_shot_has_precedents_whatever_it_answers_within_its_classs_radius():
+    def given(incoming, shot, *depths):
+        count = len(depths)
+        return np.full(count, incoming), np.zeros((count, 6)), np.full(count, shot), np.array([(0, y) for y in depths])
+
+    # Six smashes 0.1 m apart: the farthest of the five others is 0.5 m away for those at the ends.
+    precedents = [situations(*given(1, 3, *np.arange(6) / 10)), situations(*given(1, 4, 0, 0))]
+    weights = np.zeros((26, 4))
+    weights[-1, 0] = 50  # whatever is playable is returned
+    usual, by_class = (Judge(weights, np.concatenate(precedents), each) for each in (False, True))
+    assert usual.chances(*given(7, 3, 0.25))[:, 1] == pytest.approx([1])
+    assert by_class.chances(*given(7, 3, 0.25, 0.85, 1.2))[:, 1] == pytest.approx([0, 0.5, 1])
+    assert by_class.chances(*given(1, 4, 0))[:, 1] == pytest.approx([1])
+
+
 def test_the_regression_recovers_known_chances(rng):
     truth, flag = np.array([[0.7, 0.1, 0.1, 0.1], [0.2, 0.5, 0.2, 0.1]]), np.arange(20_000) % 2
     outcomes = (rng.random((20_000, 1)) > truth[flag].cumsum(1)).sum(1)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
+from test_reference import diffplay
 from toy_matches import random_matches
 
 ROOT = Path(__file__).parent.parent
@@ -41,6 +42,7 @@ def test_a_bad_config_stops_the_run_in_one_line(snakemake, folder):
         ("methods=[bc,icq]", "needs hgcd among the methods"),
         ("vaults=nowhere", "there is no OG-MARL vault at nowhere/zerg_5_vs_5.vlt"),
         ("settings={replay: {seen: [5ma]}}", 'unknown zerg team "5ma"'),
+        ("targets=[table1,fig44]", 'unknown target "fig44" (did you mean "fig4"?)'),
         ("backend=starcraft", "envs/smacv2.yaml"),
     ],
 )
@@ -164,6 +166,13 @@ def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder, tmp_pa
     for name in ("hgcd_table1.csv", "hgcd_table1.md", "hgcd_table1.tex", "hgcd_winrates.csv"):
         assert "built-in simulator, not StarCraft II" in (folder / "results" / name).read_text(encoding="utf-8")
     assert "Nothing to be done" in snakemake("--dry-run")
+    tests = pd.read_csv(folder / "results/claims.tests.csv")
+    assert set(tests.id) == {"d10", "d17", "d18", "d19", "mine"}  # the others need games that are not among these
+    assert (folder / "results/report.html").read_text(encoding="utf-8").count("<img") == 14
+    diffplay("keep", folder)
+    for table in (folder / "results").glob("*.csv"):
+        kept = pd.read_csv(folder / "results/reference" / table.name)
+        pd.testing.assert_frame_equal(kept.select_dtypes(int), pd.read_csv(table).select_dtypes(int))
 
     model = folder / "results/quick/tag/ddgil/seed0/model.pt"
     weights = model.read_bytes()
@@ -171,6 +180,17 @@ def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder, tmp_pa
     rewritten = {path for path, time in written(folder).items() if before[path] != time}
     assert rewritten == {model, model.with_suffix(".curve.csv")}
     assert model.read_bytes() == weights
+
+
+@pytest.mark.slow
+def test_tuning_covers_each_group_of_games_and_the_papers_settings_stand_beside_ours(snakemake, folder, tmp_path):
+    given = [f"shuttleset={random_matches(tmp_path / 'my club')}", "games=[push,badminton,zerg]", "methods=bc"]
+    given += ["trials=[{length: 1}, {length: 2}]", "settings={bc-paper: {train: {length: 2}}}"]
+    snakemake("results/tuning.csv", "results/paper_settings.csv", "--config", *given)
+    table = pd.read_csv(folder / "results/tuning.csv")
+    assert (table.length.tolist(), table.chosen.sum(), table.score.notna().all()) == ([5, 10] * 3, 3, True)
+    beside = pd.read_csv(folder / "results/paper_settings.csv").query("opponent == 'expert'")
+    assert beside.set_index("method").published.dropna().to_dict() == {"bc": 0.79, "bc-paper": 0.79}
 
 
 @pytest.mark.slow

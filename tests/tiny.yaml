@@ -7,6 +7,15 @@ ablation_episodes: 4
 ladder_episodes: 4
 demos: 4
 fewer_demos: []
+claims:
+  mine:
+    claim: One of each kind of data
+    comparisons:
+      - &one {a: {method: ddgil}, b: {method: bc}, margin: 0.1}
+      - {<<: *one, data: ablations}
+      - {<<: *one, data: costs}
+      - {<<: *one, data: controls, a: {control: dynamic}, b: {control: c=1}}
+      - {<<: *one, data: battles, a: {method: hgcd-silent}}
 settings:
   ppo: {rounds: 4, copies: 8, width: 32, checkpoints: 4, ranking_episodes: 4}
   maddpg: {rounds: 4, copies: 4, updates: 1, batch: 16, width: 32, checkpoints: 4, ranking_episodes: 4}

@@ -21,21 +21,3 @@ for name, each in REPORTS.items():
             **reporting(each.command, each.options),
         shell:
             "diffplay {params.command} {params.options:q} > {log:q} 2>&1"
-
-
-rule badminton_cleaning:
-    input:
-        SELECTION,
-        counts=for_each(BADMINTON, rules.rallies.output.cleaning, folders=own_folder),
-    output:
-        "results/badminton_cleaning.csv",
-    log:
-        "results/logs/badminton_cleaning.log",
-    localrule: True
-    conda:
-        "../../envs/report.yaml"
-    resources:
-        mem_mb=100,
-        runtime=10,
-    shell:
-        "cp {input.counts:q} {output:q} 2> {log:q}"

@@ -171,6 +171,7 @@ CHASES = {"recordings": for_each(CHASE, rules.watch.output[0], seeds=1)}
 CURVES = {"checkpoints": for_each(LADDER, rules.experts.output.checkpoints, folders=own_folder)}
 WITH_HGCD = BATTLES._replace(selected=BATTLES.selected and "hgcd" in BATTLES.methods)
 ABLATED = WITH_HGCD._replace(methods=["hgcd", "hgcd-silent", "hgcd-oneclass"])
+CLEANING = {"counts": for_each(BADMINTON, rules.rallies.output.cleaning, folders=own_folder)}
 BY_CLASS = {"variant": for_each(BADMINTON, rules.matches_by_class.output[0])}
 PAPER_NOTE = "A method marked -paper has the settings of the paper's Tables 8 and 9, on the same demonstrations."
 TRIALS = json.dumps({game: {name: CONFIG.trials[game][name] for name in names} for game, names in trials().items()})
@@ -225,6 +226,7 @@ REPORTS = {
     "controls_table": Report(["results/controls.csv"], GUIDED, "controls-table", CONTROLS, described(GUIDED)),
     "controls_figure": Report(figure("controls"), GUIDED, "controls-figure", CONTROLS, described(GUIDED)),
     "badminton_fidelity": Report(table("badminton_fidelity"), BADMINTON, "fidelity", rallies(), SCALE),
+    "badminton_cleaning": Report(["results/badminton_cleaning.csv"], BADMINTON, "cleaning", CLEANING, {}),
     "badminton_rally": Report(
         ["paper_figures/badminton_rally.gif"], BADMINTON, "rally", {"episode": watched(BADMINTON, "ddgil")}, SCALE
     ),

@@ -35,7 +35,7 @@ def shared_with_reference(folder):
 
 
 CLAIMS = [*multiext("results/claims", ".csv", ".md", ".tex"), "results/claims.tests.csv"]
-ON_THE_PAGE = {"targets": [CLAIMS[0], *(each.files[0] for each in WANTED)]}
+ON_THE_PAGE = {"targets": [CLAIMS[0], *dict.fromkeys(file for each in WANTED for file in (each.files[0], *each.along))]}
 COMPARED = {"targets": shared_with_reference("results"), "reference": shared_with_reference(reference_folder())}
 REPORTS |= {
     "claims": Report(CLAIMS, LADDER, "claims", {"evidence": evidence}, SCALE | {"claims": json.dumps(RUN.claims, default=str)}),

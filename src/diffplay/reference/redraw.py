@@ -3,15 +3,25 @@
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from diffplay.errors import UserError
 from diffplay.reference import CONFIG, FOLDER, reference_folder
 from diffplay.reference.restore import restore
+from diffplay.stages.estimate import dry_run
 from diffplay.stages.init import set_up
 
 DRAWN = (".csv", ".md", ".tex", ".html", ".pdf", ".png", ".gif")
+
+
+def draw_here() -> None:
+    if lacking := [job.outputs[0] for job in dry_run([]).jobs if job.game]:
+        raise UserError(f"the reference lacks what its {CONFIG} asks for, such as {lacking[0]}")
+    done = subprocess.run([sys.executable, "-m", "snakemake"], capture_output=True, text=True)
+    if done.returncode:
+        raise UserError(f"the reference cannot be redrawn. Snakemake says:\n{done.stderr[-3000:]}")
 
 
 def run() -> None:
@@ -20,19 +30,8 @@ def run() -> None:
         set_up(scratch := Path(name))
         shutil.copyfile(reference / CONFIG, scratch / "config.yaml")
         restore(reference, scratch)
-        command = [
-            sys.executable,
-            "-m",
-            "snakemake",
-            "everything",
-            "--directory",
-            name,
-            "--snakefile",
-            f"{name}/Snakefile",
-        ]
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        if done.returncode:
-            raise UserError(f"the reference cannot be redrawn. Snakemake says:\n{done.stdout[-3000:]}")
+        with chdir(scratch):
+            draw_here()
         for kind in ("results", "paper_figures"):
             for file in filter(lambda file: file.suffix in DRAWN, scratch.glob(f"{kind}/*")):
                 Path(kind, FOLDER.name).mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from diffplay.data.shuttleset import Settings, clean, read_matches
 from diffplay.data.shuttleset_files import source_name
 from diffplay.data.strokes import as_strokes, find_player, rallies_of
 from diffplay.errors import UserError
-from diffplay.files import writing
+from diffplay.files import save_rows, writing
 from diffplay.settings import checked
 
 
@@ -21,7 +21,7 @@ def run(matches: Path, players: dict[str, str], settings: dict[str, Any], out: P
                 f"{player} has {count} clean rallies, of {rallies_of(rows, player).rally.nunique()}, and needs"
                 f" {chosen.fewest_rallies} (settings.shuttleset.fewest_rallies). Of all rallies, the rules leave {left}"
             )
-    tables = {out: as_strokes(kept).assign(source=source_name(matches)), out.with_name("cleaning.csv"): counts}
-    for path, table in tables.items():
-        with writing(path) as partial:
-            table.to_csv(partial, index=False, float_format="%.4f", lineterminator="\n")
+    save_rows(out.with_name("cleaning.csv"), counts.to_dict("records"))
+    with writing(out) as partial:
+        strokes = as_strokes(kept).assign(source=source_name(matches))
+        strokes.to_csv(partial, index=False, float_format="%.4f", lineterminator="\n")

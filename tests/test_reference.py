@@ -1,0 +1,93 @@
+"""The reference run: its store, redrawing it, and comparing a run with it."""
+
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from test_config import ROOT
+from test_report import rows, saved
+
+from diffplay.origin import ancestry
+from diffplay.reference import store
+from diffplay.report import compare
+from diffplay.report.reading import read_outcomes
+
+
+def diffplay(command, folder, fails=False):
+    done = subprocess.run([sys.executable, "-m", "diffplay", command], cwd=folder, capture_output=True, text=True)
+    assert (done.returncode != 0) == fails, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_outcomes_come_back_from_the_store_to_two_decimals(tmp_path):
+    run, again = tmp_path / "run", tmp_path / "again"
+    files = [
+        *saved(
+            run / "push/bc/seed0/outcomes.csv", rows("push", "bc", "expert", [1.234, -0.001, 0], variant='{"a": "b,"}')
+        ),
+        *saved(run / "push/dp/seed0/outcomes.csv", rows("push", "dp", "weak", [5.0])),
+        *saved(run / "spread/anchors-seed0.csv", rows("spread", "random", "expert", [-7.126])),
+        *saved(run / "spread/anchors-seed1.csv", rows("spread", "random", "expert", [-8.5])),
+    ]
+    (film := run / "push/watched.h5").write_bytes(b"\0\1")
+    store.pack([*files, film], {files[0]: {"arguments": {}, "seconds": 3}}, run, tmp_path / "kept")
+    assert store.unpack(tmp_path / "kept", again) == ["push", "spread"]
+    back = [again / file.relative_to(run) for file in files]
+    pd.testing.assert_frame_equal(read_outcomes(back), read_outcomes(files).round(2))
+    assert ((again / "push/watched.h5").read_bytes(), ancestry(back)[back[0]]["seconds"]) == (b"\0\1", 3)
+    back[1].write_text("mine")
+    assert (store.unpack(tmp_path / "kept", again), back[1].read_text()) == ([], "mine")
+
+
+def test_a_cell_outside_the_references_interval_is_flagged(tmp_path):
+    def table(folder, *cells):
+        (tmp_path / folder).mkdir()
+        frame = pd.DataFrame(cells, columns=["method", "mean", "ci_low", "ci_high"]).assign(game="push", scale=folder)
+        frame.to_csv(tmp_path / folder / "table1.csv", index=False)
+        return [tmp_path / folder / "table1.csv"]
+
+    ours = table("quick", ("bc", 5, 0, 9), ("dp", 7, 5, 9), ("dd", 1, 0, 2), ("mine", 0, 0, 0))
+    reference = table("standard", *((method, 5, 4, 6) for method in ("bc", "dp", "dd", "ddgil")))
+    compare.run(ours, reference, "quick", out := tmp_path / "versus.csv")
+    flags = pd.read_csv(out)[["method", "outside", "apart"]].to_numpy().tolist()
+    assert flags == [["bc", False, False], ["dp", True, False], ["dd", True, True]]
+    assert "1.00 [0.00, 2.00] †" in out.with_suffix(".md").read_text(encoding="utf-8").replace("\\", "")
+
+
+@pytest.mark.slow
+def test_a_reference_grows_by_a_part_that_is_run_elsewhere(snakemake, folder, tmp_path):
+    def part(games, within):
+        snakemake("--config", f"games={games}", "methods=bc", "targets=table1", within=within)
+
+    part("push", folder)
+    diffplay("keep", folder)
+    first = pd.read_csv(folder / "results/reference/table1.csv")
+    pd.testing.assert_frame_equal(first, pd.read_csv(folder / "results/table1.csv"), atol=0.01)
+
+    shutil.copytree(folder / "results/reference", (elsewhere := tmp_path / "elsewhere") / "results/reference")
+    part("tag", elsewhere)
+    assert "this run lacks 3 of the reference's files" in diffplay("keep", elsewhere, fails=True)
+    diffplay("restore", elsewhere)
+    part("push,tag", elsewhere)
+    assert not list(elsewhere.glob("results/quick/push/**/*.pt"))
+    diffplay("keep", elsewhere)
+    both = pd.read_csv(elsewhere / "results/reference/table1.csv")
+    pd.testing.assert_frame_equal(both[both.game == "push"], first)
+    assert set(both.game) == {"push", "tag"}
+
+    snakemake("results/versus_reference.csv", "--config", "games=push", "methods=bc")
+    assert len(pd.read_csv(folder / "results/versus_reference.csv")) == len(first)
+
+
+@pytest.mark.slow
+def test_the_committed_tables_are_those_that_the_committed_outcomes_give(tmp_path):
+    diffplay("redraw", tmp_path)
+    names = [{path.name for path in home.glob("*/reference/*.*")} - {"config.yaml"} for home in (tmp_path, ROOT)]
+    assert names[0] == names[1]
+    for table in (tmp_path / "results/reference").glob("*.csv"):
+        pd.testing.assert_frame_equal(
+            pd.read_csv(table), pd.read_csv(ROOT / "results/reference" / table.name), atol=2e-4
+        )
+    assert sum(path.stat().st_size for path in ROOT.glob("*/reference/**/*")) < 15e6
