@@ -163,7 +163,7 @@ def test_readings_that_disagree_are_inconclusive_and_a_missing_game_is_not_run(r
     del found["battles"]
     said = verdicts(found)
     assert [said[name] for name in ("d18", "d2", "d3", "h1")] == ["inconclusive", "not run", "reproduced", "not run"]
-    assert claims.judge(found, claims.papers_claims()["d2"])[0]["test"] == "no scores of game boxing, DP"
+    assert claims.judge(found, claims.papers_claims()["d2"])[0]["test"] == "Not built: scores of game boxing, DP."
 
 
 def test_a_users_claim_from_outcomes_worked_on_paper(tmp_path):

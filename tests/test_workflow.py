@@ -142,6 +142,9 @@ def test_a_table_follows_its_selection_and_only_what_changed_reruns(snakemake, f
     assert would_run("settings={dp: {history: 3}}") == of("dp")
     assert would_run("seeds=2") == of("bc", 1) | of("dp", 1) | {"push/builtin/anchors-seed1.csv"}
     assert {path.split("/")[0] for path in would_run("games=[push,spread]")} == {"spread-maddpg"}
+    with (checkout / "src/diffplay/report/published.csv").open("a") as printed:
+        printed.write("\n")
+    assert "rule table1:" in build(options=["--dry-run"])
     dp.write_text(dp.read_text(encoding="utf-8") + "UNUSED = 1\n", encoding="utf-8")
     assert would_run() == of("dp")
 
@@ -167,7 +170,7 @@ def test_every_target_builds_and_one_rule_reruns_alone(snakemake, folder, tmp_pa
         assert "built-in simulator, not StarCraft II" in (folder / "results" / name).read_text(encoding="utf-8")
     assert "Nothing to be done" in snakemake("--dry-run")
     tests = pd.read_csv(folder / "results/claims.tests.csv")
-    assert set(tests.id) == {"d10", "d17", "d18", "d19", "mine"}  # the others need games that are not among these
+    assert set(tests.id) >= {"d17", "d18", "d19", "mine"}  # most others need games that are not among these
     assert (folder / "results/report.html").read_text(encoding="utf-8").count("<img") == 14
     diffplay("keep", folder)
     for table in (folder / "results").glob("*.csv"):

@@ -14,6 +14,7 @@ claims:
       - &one {a: {method: ddgil}, b: {method: bc}, margin: 0.1}
       - {<<: *one, data: ablations}
       - {<<: *one, data: costs}
+      - {<<: *one, data: guidance, a: {weight: 1}, b: {weight: 0.5}}
       - {<<: *one, data: controls, a: {control: dynamic}, b: {control: c=1}}
       - {<<: *one, data: battles, a: {method: hgcd-silent}}
 settings:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from diffplay.commands import COMMANDS
+from diffplay.source import ROOT, hashed
 from diffplay.studies import Study, study
 from diffplay.trials import SEED, trial_name
 
@@ -10,6 +11,8 @@ from diffplay.trials import SEED, trial_name
 SELECTION = "results/.selection"
 if workflow.is_main_process:
     stamp(Path(SELECTION), CONFIG)
+# What reports read besides their inputs: the published values, the claims, and the page's template and prose.
+TEXTS = hashed([*map(contents, sorted([HOME / "docs/deviations.md", *ROOT.glob("diffplay/report/*.[!p]*")]))])
 SCALE = {"scale": RUN.scale}
 
 GROUPS = LADDER, BADMINTON, BATTLES = [study(CONFIG, group) for group in ("ladder", "badminton", "battle")]
@@ -130,6 +133,7 @@ def reporting(command, options):
         "options": lambda wildcards, input, output: as_arguments(dict(input.items()) | options | {"out": output[0]}),
         "compared": json.dumps(options),  # Snakemake overlooks changes in a param that takes `input`
         "code": code(COMMANDS[command].module),
+        "texts": TEXTS,
     }
 
 

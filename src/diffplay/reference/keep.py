@@ -12,17 +12,18 @@ from diffplay.reference import CONFIG, FOLDER, OUTCOMES, redraw
 from diffplay.reference.store import contents, pack
 
 PAGE = Path("results/report.html")
-OF_THIS_MACHINE = ("device", "jobs_per_gpu", "tensorboard", "shuttleset", "starcraft")
+OF_THIS_MACHINE = ("device", "jobs_per_gpu", "tensorboard", "starcraft")
 
 
 def run() -> None:
     origins = ancestry([PAGE])
     if not (PAGE.exists() and origins):
         raise UserError(f"there is no {PAGE} here. Build it first, with the `targets` that the reference is to have")
-    config = {key: value for key, value in origins[PAGE]["config"].items() if key not in OF_THIS_MACHINE}
-    config["scale"] = origins[PAGE]["arguments"]["scale"]
-    scale, store = Path("results", config["scale"]), FOLDER / OUTCOMES
+    scale, store = Path("results", origins[PAGE]["arguments"]["scale"]), FOLDER / OUTCOMES
     jobs = {path: origin for path, origin in origins.items() if path.is_relative_to(scale)}
+    own_matches = any(path.name == "strokes.csv" and path.parent.name != "badminton" for path in jobs)
+    local = OF_THIS_MACHINE if own_matches else (*OF_THIS_MACHINE, "shuttleset")
+    config = {key: value for key, value in origins[PAGE]["config"].items() if key not in local} | {"scale": scale.name}
     read = {path for result in origins.keys() - jobs.keys() for path in inputs_of(origins[result])}
     files = [path for path in read if path.is_relative_to(scale)]
     if lost := [name for name, _ in contents(store) if scale / name not in read]:

@@ -29,7 +29,11 @@ def run() -> None:
     with TemporaryDirectory() as name:
         set_up(scratch := Path(name))
         shutil.copyfile(reference / CONFIG, scratch / "config.yaml")
+        (scratch / "results").mkdir()
         restore(reference, scratch)
+        for own in Path.cwd().iterdir():  # such as plugins, which the config names by a relative path
+            if own.name not in ("paper_figures", ".snakemake") and not (scratch / own.name).exists():
+                (scratch / own.name).symlink_to(own)
         with chdir(scratch):
             draw_here()
         for kind in ("results", "paper_figures"):

@@ -18,6 +18,7 @@ from diffplay.report.layout import Grid, number, save_table, title
 Evidence = dict[str, pd.DataFrame]
 COLUMNS = ["id", "claim", "published", "estimate", "ci_low", "ci_high", "verdict", "scale"]
 COLUMNS += ["test", "measure", "margin", "seeds", "rows", "shown_in"]
+VERBS = {"beats": "beat", "equals": "equal", "keeps_up_with": "keep up with"}
 HOW = (
     "Each estimate is a mean paired difference, with its 95% t interval over seeds, Holm-corrected within the claim."
     ' "A beats B" is contradicted if the interval lies wholly below the smallest effect that matters, else reproduced'
@@ -42,13 +43,15 @@ def combinations(choice: Choice) -> list[Choice]:
 
 def named(choice: Choice) -> str:
     parts = [(key, " or ".join(values)) for key, values in choice.items()]
-    return ", ".join(title(text) if key == "method" else f"{key} {text}" for key, text in parts) or "the rest"
+    return (
+        ", ".join(title(text) if key == "method" else f"{key} {text}" for key, text in parts) or "the mean of the rest"
+    )
 
 
 def differences(evidence: Evidence, of: Comparison, a: Choice, b: Choice, measure: str) -> pd.DataFrame:
     """[rows, seeds] a less b, in the rows and seeds that both have."""
     if of.data not in evidence:
-        raise NotBuilt(f"no {of.data}")
+        raise NotBuilt(f"Not built: {of.data}.")
     values = evidence[of.data].dropna(subset=measure).assign(whole=0)
     rows = ["whole", *(key for key in DATA[of.data].keys if key not in a | b | of.less)]
 
@@ -58,12 +61,12 @@ def differences(evidence: Evidence, of: Comparison, a: Choice, b: Choice, measur
         lacking = {key: [each for each in wanted[key] if each not in set(found[key])] for key in wanted}
         if any(lacking.values()):
             gaps = {key: each for key, each in lacking.items() if each}
-            raise NotBuilt(f"no {of.data} of {named(gaps | choice if len(found) else choice or gaps)}")
+            raise NotBuilt(f"Not built: {of.data} of {named(gaps | choice if len(found) else choice or gaps)}.")
         return found.groupby([*rows, "seed"])[measure].mean().unstack("seed")
 
     gap = side(a) - side(b) - (side(a | of.less) - side(b | of.less) if of.less else 0)
     if (shared := gap.dropna(how="all").dropna(axis=1)).empty:
-        raise NotBuilt(f"no row that {named(a)} and {named(b)} share")
+        raise NotBuilt(f"{named(a)} and {named(b)} share no row.")
     return shared
 
 
@@ -72,30 +75,34 @@ def by_seed(rows: pd.DataFrame) -> pd.Series:
     return (rows.groupby("game").mean() if "game" in rows.index.names else rows).mean()
 
 
-def tally(rows: pd.DataFrame) -> str:
+def tally(evidence: Evidence, of: Comparison, a: Choice, b: Choice) -> str:
+    """Row by row and in the paper's metric, as its tables are read."""
+    try:
+        rows = differences(evidence, of, a, b, "papers" if "papers" in DATA[of.data].measures else of.measure)
+    except NotBuilt:  # as when every game is drawn
+        return ""
     found = [said for _, said in holm([Question(row, "beats", 0) for row in rows.to_numpy()])]
     clearly = f"clearly in {found.count(REPRODUCED)}, and clearly behind in {found.count(CONTRADICTED)}"
     return f"ahead in {(rows.mean(axis=1) > 0).sum()} of {len(rows)} rows: {clearly}"
 
 
+def in_words(of: Comparison, a: Choice, b: Choice) -> str:
+    single = {key: values for key, values in of.where.items() if len(values) == 1 and key not in a | b}
+    text = f"Does {named(a)} {VERBS[of.relation]} {named(b)} {of.title}".strip()
+    return text + f" ({named(single)})" * bool(single) + f" by more than with {named(of.less)}" * bool(of.less) + "?"
+
+
 def tests(evidence: Evidence, claim: Claim, reading: Choice) -> Iterator[tuple[Question, dict[str, Any]]]:
     for given in claim.comparisons:
-        of, measures = given.model_copy(update={"where": given.where | reading}), DATA[given.data].measures
-        measure = of.measure or measures[0]
-        for a, b in product(combinations(of.a), combinations(of.b)):
-            rows = differences(evidence, of, a, b, measure)
-            as_printed = differences(evidence, of, a, b, "papers") if "papers" in measures else rows
-            for values, part in rows.groupby(of.each or ["whole"], sort=False):
-                row = {key: [value] for key, value in zip(of.each, values, strict=False)}
-                single = {key: each for key, each in of.where.items() if len(each) == 1 and key not in a | b}
-                text = f"{named(a)} {of.relation.replace('_', ' ')} {named(b)}"
-                text += f" by more than with {named(of.less)}" * bool(of.less)
-                text += f" ({named(single | row)})" * bool(single | row) + f" {of.title}" * bool(of.title)
-                about = {"test": text, "measure": measure, "margin": of.margin, "seeds": part.shape[1], "row": values}
-                yield (
-                    Question(by_seed(part), of.relation, of.margin),
-                    about | {"rows": "" if row else tally(as_printed)},
-                )
+        measure = given.measure or DATA[given.data].measures[0]
+        whole = given.model_copy(update={"where": given.where | reading, "measure": measure})
+        for a, b in product(combinations(whole.a), combinations(whole.b)):
+            for row, part in differences(evidence, whole, a, b, measure).groupby(whole.each or ["whole"], sort=False):
+                own = {key: [value] for key, value in zip(whole.each, row, strict=False)}
+                of = whole.model_copy(update={"where": whole.where | own})
+                about = {"test": in_words(of, a, b), "measure": measure, "margin": of.margin, "seeds": part.shape[1]}
+                counted = tally(evidence, of, a, b) if len(part) > 1 else ""
+                yield Question(by_seed(part), of.relation, of.margin), about | {"row": row, "rows": counted}
 
 
 def judged_tests(evidence: Evidence, claim: Claim, reading: Choice) -> pd.DataFrame:
@@ -122,8 +129,8 @@ def most_rows(found: pd.DataFrame) -> dict[str, Any]:
         "ci_low": low,
         "ci_high": high,
         "verdict": REPRODUCED if low > 0.5 else CONTRADICTED if high <= 0.5 else INCONCLUSIVE,
-        "test": f"it holds in {held.sum()} of {len(held)} rows, and needs more than half",
-        "measure": "share of rows",
+        "test": f"By the means it holds in {held.sum()} of {len(held)} rows. It needs more than half.",
+        "measure": "share_of_rows",
         "seeds": found.seeds.min(),
     }
 
@@ -137,7 +144,7 @@ def judge(evidence: Evidence, claim: Claim) -> tuple[dict[str, Any], pd.DataFram
     verdicts = pd.DataFrame(map(most_rows if claim.needs == "most" else least_favourable, readings))
     found = least_favourable(verdicts)
     if verdicts.verdict.nunique() > 1:
-        found |= {"verdict": INCONCLUSIVE, "test": f"its readings disagree, and at worst: {found['test']}"}
+        found |= {"verdict": INCONCLUSIVE, "test": f"The readings disagree. At worst: {found['test']}"}
     return found, pd.concat(readings).drop(columns=["row", "holds"])
 
 

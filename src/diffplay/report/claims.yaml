@@ -66,6 +66,7 @@ claims:
         measure: papers
         where: {game: *eight, opponent: [medium, weak]}
         less: {opponent: expert}
+        title: when opponents are weaker
   d8:
     claim: The dynamic weight beats w = 1 outside the particle games
     published: slightly (D.2)
@@ -160,7 +161,7 @@ claims:
     shown_in: fig5
     under: *rules
     comparisons:
-      - {data: matches, a: *baselines, b: *ddgil, margin: 0.05, measure: length_jsd, title: in distance from real play}
+      - {data: matches, a: *baselines, b: *ddgil, margin: 0.05, measure: length_jsd, title: at being far from real play}
 
   h1:
     claim: HGCD beats MADiff, centralised and decentralised

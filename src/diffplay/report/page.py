@@ -57,6 +57,8 @@ CHAPTERS = {  # the targets that have something to show, in their order on the p
         "tuning": "Tuning",
     },
 }
+UNITS = {"normalized": "in normalised score", "papers": "in the paper's metric", "win_rate": "in win rate"}
+UNITS |= {"length_jsd": "in JSD", "log_speed": "in log speed", "share_of_rows": "of the rows"}
 
 
 def as_html(markdown: str) -> Markup:
@@ -127,6 +129,7 @@ def run(targets: list[Path], scale: str, out: Path) -> None:
         tests={name: list(rows.fillna({"rows": ""}).itertuples()) for name, rows in tests.groupby("id")},
         counts=claims.verdict.value_counts().to_dict(),
         how=HOW,
+        units=UNITS,
         chapters={chapter: exhibits for chapter, exhibits in chapters.items() if exhibits},
         deviations=as_html(deviations.replace("\n## ", "\n### ")),
         run=provenance(targets, scale),
