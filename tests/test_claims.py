@@ -135,7 +135,7 @@ def world(rng, value):
         cells = [dict(zip(keys, each, strict=True)) for each in product(*(options[key] for key in keys))]
         cells = [cell for cell in cells if not (cell.get("game") in ATARI and cell.get("opponent") == "weak")]
         good = np.array([float(value(name, cell)) for cell in cells]) + rng.normal(0, 1e-4, len(cells))
-        found[name] = pd.DataFrame(cells).assign(**dict.fromkeys(data.measures, good) | {"length_jsd": -good})
+        found[name] = pd.DataFrame(cells).assign(**dict.fromkeys(data.measures, good))
     return found
 
 

@@ -23,7 +23,7 @@ DATA = {
     "guidance": Data(("game", "weight", "mix"), SCORES, {"mix": ["unconditional"]}),
     "controls": Data(("game", "opponent", "control"), SCORES, {}),
     "costs": Data(("game", "method"), ("log_speed",), {}),
-    "matches": Data(("player", "opponent", "method", "rule"), ("win_rate", "length_jsd"), {"rule": ["situation"]}),
+    "matches": Data(("player", "opponent", "method", "rule"), ("win_rate", "likeness"), {"rule": ["situation"]}),
     "battles": Data(("game", "data", "execution", "teams", "method"), ("win_rate",), {"teams": ["all"]}),
 }
 

@@ -41,14 +41,19 @@ per_game:
   push:
     settings: {ppo: {rounds: 200, width: 64}}
   tag:
+    # The usual four trials and a longer one, in each game where some method was still rising after those.
+    trials: &five [{length: 0.3333}, {}, {lr: 0.3333}, {length: 3, lr: 0.5}, {length: 9}]
     settings: {ppo: {rounds: 400, width: 64, lr: 0.004}}
   tag6: &crowd
     settings: {ppo: {copies: 128, width: 64, lr: 0.004}}
   tag10: *crowd
-  connect4: {expert: dqn}
+  spread: {trials: *five}
+  reference: {trials: *five}
+  connect4: {expert: dqn, trials: *five}
   holdem: {expert: nfsp, ablation_episodes: 4000, ladder_episodes: 12000}  # a hand is mostly luck
   atari:
     expert: atari_script
+    trials: *five
     episodes: 100
     ablation_episodes: 100
     ladder_episodes: 150

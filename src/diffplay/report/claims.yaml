@@ -161,7 +161,7 @@ claims:
     shown_in: fig5
     under: *rules
     comparisons:
-      - {data: matches, a: *baselines, b: *ddgil, margin: 0.05, measure: length_jsd, title: at being far from real play}
+      - {data: matches, a: *ddgil, b: *baselines, margin: 0.05, measure: likeness}
 
   h1:
     claim: HGCD beats MADiff, centralised and decentralised

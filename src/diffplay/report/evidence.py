@@ -49,10 +49,10 @@ def matches(played: pd.DataFrame, real: pd.DataFrame) -> pd.DataFrame:
     truth = {player: lengths(rallies) for player, rallies in real.groupby("player")}
     keys = [*DATA["matches"].keys, "seed"]
     rows = [
-        (*key, win_rate(rallies.result), jsd(lengths(rallies), truth[key[0]]))
+        (*key, win_rate(rallies.result), 1 - jsd(lengths(rallies), truth[key[0]]))
         for key, rallies in played.assign(rule=np.where(played.variant == "", "situation", "class")).groupby(keys)
     ]
-    return pd.DataFrame(rows, columns=[*keys, "win_rate", "length_jsd"])
+    return pd.DataFrame(rows, columns=[*keys, "win_rate", "likeness"])
 
 
 def battles(played: pd.DataFrame) -> pd.DataFrame:

@@ -58,7 +58,7 @@ CHAPTERS = {  # the targets that have something to show, in their order on the p
     },
 }
 UNITS = {"normalized": "in normalised score", "papers": "in the paper's metric", "win_rate": "in win rate"}
-UNITS |= {"length_jsd": "in JSD", "log_speed": "in log speed", "share_of_rows": "of the rows"}
+UNITS |= {"likeness": "in 1 − JSD", "log_speed": "in log speed", "share_of_rows": "of the rows"}
 
 
 def as_html(markdown: str) -> Markup:
