@@ -92,6 +92,7 @@ class Sizes(Checked):
     episodes: EpisodeCount
     ablation_seeds: Seeds
     ablation_episodes: EpisodeCount
+    trial_episodes: EpisodeCount | None = None  # if not as for the ablations
     ladder_episodes: EpisodeCount
     demos: EpisodeCount
     fewer_demos: Annotated[

@@ -35,6 +35,18 @@ use rule evaluate as ablation with:
         code=code("stages.evaluate", game_code, expert_code, method_code),
 
 
+use rule evaluate as trial with:
+    output:
+        "<scale>/{folder}/{method}/seed{seed}/{backend}/trial.csv",
+    log:
+        "<scale>/{folder}/{method}/seed{seed}/logs/trial-{backend}.log",
+    benchmark:
+        "<scale>/{folder}/{method}/seed{seed}/logs/trial-{backend}.tsv"
+    params:
+        experts=experts_option("expert"),
+        episodes=lambda w: sizes(w).trial_episodes or sizes(w).ablation_episodes,
+
+
 rule controls:
     input:
         model=rules.train.output.model,

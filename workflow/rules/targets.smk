@@ -106,7 +106,7 @@ def trials():
 
 def tried(wildcards):
     """Against expert opponents alone, and from a game's first data set: how a method carries over is to be judged."""
-    played = {"ladder": rules.ablation, "badminton": rules.matches, "battle": rules.evaluate}
+    played = {"ladder": rules.trial, "badminton": rules.matches, "battle": rules.evaluate}
     return [
         path
         for name, methods in trials().items()

@@ -41,16 +41,15 @@ per_game:
   push:
     settings: {ppo: {rounds: 200, width: 64}}
   tag:
-    # The usual four trials and a longer one, in each game where some method was still rising after those.
+    # The usual four trials and a longer one, in each game where those leave a method rising, and well behind the best.
     trials: &five [{length: 0.3333}, {}, {lr: 0.3333}, {length: 3, lr: 0.5}, {length: 9}]
     settings: {ppo: {rounds: 400, width: 64, lr: 0.004}}
   tag6: &crowd
     settings: {ppo: {copies: 128, width: 64, lr: 0.004}}
   tag10: *crowd
   spread: {trials: *five}
-  reference: {trials: *five}
   connect4: {expert: dqn, trials: *five}
-  holdem: {expert: nfsp, ablation_episodes: 4000, ladder_episodes: 12000}  # a hand is mostly luck
+  holdem: {expert: nfsp, ablation_episodes: 4000, trial_episodes: 30000, ladder_episodes: 12000}  # a hand is mostly luck
   atari:
     expert: atari_script
     trials: *five
@@ -68,6 +67,7 @@ per_game:
       ddgil: &twenty {denoising_steps: 20}
       ddgil_shared: *twenty
       ddgil_exact: *twenty
+  boxing: {trial_episodes: 300}
   own:  # the user's games, which step one copy at a time
     episodes: 300
     ablation_episodes: 300

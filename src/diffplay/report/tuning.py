@@ -15,6 +15,7 @@ from diffplay.report.layout import save_table, title
 from diffplay.report.reading import read_outcomes
 
 Trials = dict[str, dict[str, dict[str, Any]]]  # by game and by a trial's name, its trainings' `length` and `lr`
+MATTERS = 0.02  # the smallest gain in score that does
 
 
 def scored(played: pd.DataFrame, ladder: pd.DataFrame) -> pd.Series:
@@ -32,8 +33,8 @@ def rows(outcomes: pd.DataFrame, ladders: pd.DataFrame, trials: Trials) -> Itera
             scores = own.pivot(index=["variant", "opponent", "episode"], columns="method", values="score")
             best, lengths = scores.mean().idxmax(), {name: trials[game][name]["train"]["length"] for name in scores}
             shorter = scores[[name for name in scores if lengths[name] < lengths[best]]]
-            at_the_end = lengths[best] == max(lengths.values()) and not shorter.empty
-            rising = at_the_end and estimate(scores[best] - scores[shorter.mean().idxmax()]).ci_low > 0
+            gain = estimate([] if shorter.empty else scores[best] - scores[shorter.mean().idxmax()])
+            rising = lengths[best] == max(lengths.values()) and gain.ci_low > 0 and gain.mean > MATTERS
             for name in own.method.unique():
                 score, stderr, *_ = estimate(scores[name])
                 which = {"game": game, "method": method, "trial": name, **trials[game][name]["train"]}
