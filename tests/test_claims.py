@@ -177,8 +177,8 @@ def test_a_users_claim_from_outcomes_worked_on_paper(tmp_path):
     # Normalised, BC leads by 0.2, 0.3 and 0.4 on Push, and by 0.2 on Spread.
     files = game("push", 10, [3, 5, 7], [-1, -1, -1]) + game("spread", 5, [1, 2, 3], [-1, 0, 1])
     mine = {
-        "claim": "<b>BC</b> | *wins*",
-        "comparisons": [{"a": {"method": "BC"}, "b": {"method": "dp"}, "margin": "0.1"}],
+        "claim": "=<b>BC</b> | *wins*",
+        "comparisons": [{"a": {"method": "BC"}, "b": {"method": "dp"}, "margin": "0.1", "relation": "Beats "}],
     }
     claims.run(files, {"mine": mine}, "tiny", out := tmp_path / "claims.csv")
     table = pd.read_csv(out).set_index("id")
@@ -186,11 +186,12 @@ def test_a_users_claim_from_outcomes_worked_on_paper(tmp_path):
     expected = [0.25, *stats.ttest_1samp([0.2, 0.25, 0.3], 0).confidence_interval()]
     assert table.loc["mine", ["estimate", "ci_low", "ci_high"]].tolist() == pytest.approx(expected, abs=1e-4)
     assert table.loc["mine", "rows"] == "ahead in 2 of 2 rows: clearly in 2, and clearly behind in 0"
+    assert table.claim["mine"].startswith("'=")
     assert table.verdict.value_counts().to_dict() == {"not run": 24, "reproduced": 1}
 
     page.run([out], "tiny", tmp_path / "report.html")
     text = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "&lt;b&gt;BC&lt;/b&gt; | *wins*" in text
+    assert "> =&lt;b&gt;BC&lt;/b&gt; | *wins*" in text
     assert set(re.findall(r'(?:src|href)="(.)', text)) <= {"#", "d"}  # within the page, or data
     assert "<b>" not in page.as_html(out.with_suffix(".md").read_text(encoding="utf-8"))
 

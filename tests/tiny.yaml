@@ -9,7 +9,7 @@ demos: 4
 fewer_demos: []
 claims:
   mine:
-    claim: One of each kind of data
+    claim: One of each kind of {data}
     comparisons:
       - &one {a: {method: ddgil}, b: {method: bc}, margin: 0.1}
       - {<<: *one, data: ablations}

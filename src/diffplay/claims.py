@@ -41,17 +41,18 @@ def as_texts(given: Any) -> list[str]:
 
 Texts = Annotated[list[str], BeforeValidator(as_texts)]
 Choice = dict[str, Annotated[Texts, Field(min_length=1)]]  # by key, its values
-Prose = Annotated[str, BeforeValidator(lambda given: " ".join(str(given).split()))]
+Prose = Annotated[str, BeforeValidator(lambda given: " ".join(str("" if given is None else given).split()))]
+AsKeyword = BeforeValidator(lambda given: "_".join(str(given).lower().split()))
 Relation = Literal["beats", "equals", "keeps_up_with"]
 
 
 class Comparison(Checked):
     a: Choice  # each combination of the values in `a` and `b` is a test of its own
-    relation: Relation = "beats"
+    relation: Annotated[Relation, AsKeyword] = "beats"
     b: Choice
     margin: Positive  # the smallest effect that matters
-    data: str = "scores"
-    measure: str = ""  # by default, the data's first
+    data: Annotated[str, AsKeyword] = "scores"
+    measure: Annotated[str, AsKeyword] = ""  # by default, the data's first
     where: Choice = Field(default_factory=dict)  # the rows to average over, all of which must have been built
     each: Texts = Field(default_factory=list)  # keys whose values are tested apart, and not averaged
     less: Choice = Field(default_factory=dict)  # the same difference there is subtracted
@@ -63,7 +64,7 @@ class Claim(Checked):
     comparisons: Annotated[list[Comparison], Field(min_length=1)]
     published: Prose = ""
     shown_in: str = ""  # the target beside which the report repeats it
-    needs: Literal["all", "most"] = "all"  # of the tests, or of the rows that `each` sets apart
+    needs: Annotated[Literal["all", "most"], AsKeyword] = "all"  # of the tests, or of the rows that `each` sets apart
     under: Annotated[Choice, Field(max_length=1)] = Field(default_factory=dict)  # readings, which must agree
 
 
@@ -89,4 +90,6 @@ def own_claims(given: dict[Any, Any]) -> dict[str, Claim]:
     for name in map(str, given):
         if re.fullmatch(r"[dh]\d+", name, re.IGNORECASE):
             raise UserError(f"claims.{name}: names like that are kept for the papers' claims")
+        if not re.fullmatch(r"\w[\w.-]*", name):
+            raise UserError(f'"{name}" cannot name a claim: use letters, digits, ".", "_" and "-"')
     return {str(name): read_claim(name, each) for name, each in given.items()}

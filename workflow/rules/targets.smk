@@ -131,7 +131,7 @@ def reporting(command, options):
     return {
         "command": command,
         "options": lambda wildcards, input, output: as_arguments(dict(input.items()) | options | {"out": output[0]}),
-        "compared": json.dumps(options),  # Snakemake overlooks changes in a param that takes `input`
+        "compared": lambda wildcards: json.dumps(options),  # Snakemake overlooks changes in a param that takes `input`
         "code": code(COMMANDS[command].module),
         "texts": TEXTS,
     }

@@ -165,4 +165,6 @@ def run(evidence: list[Path] | None, claims: dict[str, Any], scale: str, out: Pa
     header = ["Id", "Claim", "Published", "Verdict", "Test", "Estimate"]
     columns = ["id", "test", "measure", "margin", "estimate", "ci_low", "ci_high", "verdict", "seeds", "rows"]
     save_table(pd.DataFrame(every_test, columns=columns), [], out.with_suffix(".tests.csv"))
+    for column in ("claim", "published", "shown_in"):  # or a spreadsheet would take these for formulas
+        table[column] = table[column].str.replace(r"^(?=[-+=@'])", "'", regex=True)
     save_table(table, [Grid(f"Verdicts at scale {scale}. {HOW}", [header, *lines], labels=5)], out)

@@ -109,9 +109,14 @@ def provenance(targets: list[Path], scale: str) -> dict[str, Any]:
     return {"stages": stages.itertuples(), "facts": {name: text for name, text in facts.items() if text}}
 
 
+def read_verdicts(path: Path) -> pd.DataFrame:
+    table = pd.read_csv(path, dtype=str, keep_default_na=False).replace("^'", "", regex=True)
+    return table.assign(**table[["estimate", "ci_low", "ci_high", "margin"]].apply(pd.to_numeric))
+
+
 def run(targets: list[Path], scale: str, out: Path) -> None:
     """`targets` begin with the claims."""
-    claims, tests = (pd.read_csv(targets[0].with_suffix(end), dtype={"id": str}) for end in (".csv", ".tests.csv"))
+    claims, tests = (read_verdicts(targets[0].with_suffix(end)) for end in (".csv", ".tests.csv"))
     chapters = {
         chapter: {
             name: {"title": title} | exhibit(found)
@@ -125,8 +130,8 @@ def run(targets: list[Path], scale: str, out: Path) -> None:
     page = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(template)
     text = page.render(
         scale=scale,
-        claims=list(claims.fillna(dict.fromkeys(claims.columns.intersection(["published", "rows"]), "")).itertuples()),
-        tests={name: list(rows.fillna({"rows": ""}).itertuples()) for name, rows in tests.groupby("id")},
+        claims=list(claims.itertuples()),
+        tests={name: list(rows.itertuples()) for name, rows in tests.groupby("id")},
         counts=claims.verdict.value_counts().to_dict(),
         how=HOW,
         units=UNITS,
