@@ -1,0 +1,114 @@
+# The best trials in standard.csv, as the target `tuning` wrote them.
+per_game:
+  push:
+    settings:
+      bc:
+        train: {length: 2500, lr: 0.01}
+      dbc:
+        train: {length: 1500, lr: 0.00333}
+        train_diffusion: {length: 1000, lr: 0.00167}
+      dd:
+        train: {length: 2000, lr: 0.002}
+        train_inverse: {length: 1500, lr: 0.00167}
+      dp:
+        train: {length: 7500, lr: 0.002}
+      ddgil:
+        train: {length: 10500, lr: 0.0025}
+  tag:
+    settings:
+      bc:
+        train: {length: 2500, lr: 0.01}
+      dbc:
+        train: {length: 4500, lr: 0.005}
+        train_diffusion: {length: 3000, lr: 0.0025}
+      dd:
+        train: {length: 18000, lr: 0.006}
+        train_inverse: {length: 13500, lr: 0.005}
+      dp:
+        train: {length: 22500, lr: 0.004}
+      ddgil:
+        train: {length: 31500, lr: 0.005}
+  spread:
+    settings:
+      bc:
+        train: {length: 7500, lr: 0.005}
+      dbc:
+        train: {length: 4500, lr: 0.005}
+        train_diffusion: {length: 3000, lr: 0.0025}
+      dd:
+        train: {length: 18000, lr: 0.006}
+        train_inverse: {length: 13500, lr: 0.005}
+      dp:
+        train: {length: 22500, lr: 0.004}
+      ddgil:
+        train: {length: 3500, lr: 0.00167}
+  reference:
+    settings:
+      bc:
+        train: {length: 2500, lr: 0.01}
+      dbc:
+        train: {length: 1500, lr: 0.01}
+        train_diffusion: {length: 1000, lr: 0.005}
+      dd:
+        train: {length: 6000, lr: 0.003}
+        train_inverse: {length: 4500, lr: 0.0025}
+      dp:
+        train: {length: 7500, lr: 0.002}
+      ddgil:
+        train: {length: 10500, lr: 0.0025}
+  connect4:
+    settings:
+      bc:
+        train: {length: 22500, lr: 0.01}
+      dbc:
+        train: {length: 1500, lr: 0.00333}
+        train_diffusion: {length: 1000, lr: 0.00167}
+      dd:
+        train: {length: 2000, lr: 0.002}
+        train_inverse: {length: 1500, lr: 0.00167}
+      dp:
+        train: {length: 22500, lr: 0.004}
+      ddgil:
+        train: {length: 10500, lr: 0.0025}
+  holdem:
+    settings:
+      bc:
+        train: {length: 2500, lr: 0.01}
+      dbc:
+        train: {length: 500, lr: 0.01}
+        train_diffusion: {length: 333, lr: 0.005}
+      dd:
+        train: {length: 2000, lr: 0.006}
+        train_inverse: {length: 1500, lr: 0.005}
+      dp:
+        train: {length: 833, lr: 0.004}
+      ddgil:
+        train: {length: 3500, lr: 0.005}
+  tennis:
+    settings:
+      bc:
+        train: {length: 7500, lr: 0.005}
+      dbc:
+        train: {length: 4500, lr: 0.005}
+        train_diffusion: {length: 3000, lr: 0.0025}
+      dd:
+        train: {length: 6000, lr: 0.003}
+        train_inverse: {length: 4500, lr: 0.0025}
+      dp:
+        train: {length: 7500, lr: 0.002}
+      ddgil:
+        train: {length: 31500, lr: 0.005}
+  boxing:
+    settings:
+      bc:
+        train: {length: 2500, lr: 0.00333}
+      dbc:
+        train: {length: 500, lr: 0.01}
+        train_diffusion: {length: 333, lr: 0.005}
+      dd:
+        train: {length: 2000, lr: 0.006}
+        train_inverse: {length: 1500, lr: 0.005}
+      dp:
+        train: {length: 7500, lr: 0.002}
+      ddgil:
+        train: {length: 10500, lr: 0.0025}
