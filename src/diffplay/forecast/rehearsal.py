@@ -28,6 +28,7 @@ from diffplay.origin import peak_memory_mb
 from diffplay.plan import Job
 from diffplay.rollout import Policy, RandomPolicy, collect
 from diffplay.settings import Training
+from diffplay.trials import trainings
 
 BATCH = 128  # episodes that act at once
 STROKES = 3000  # of a badminton player
@@ -74,8 +75,7 @@ def playing(game: Game, policy: Policy) -> tuple[Episodes, Playing]:
 
 def in_steps(settings: dict[str, Any], rows: int) -> dict[str, Any]:
     """So that a small sample trains for as long as the whole data would."""
-    keys = Training.model_fields.keys()
-    runs = {name: Training(**each) for name, each in settings.items() if isinstance(each, dict) and each.keys() == keys}
+    runs = {name: Training(**each) for name, each in trainings(settings).items()}
     return settings | {name: settings[name] | {"unit": "steps", "length": runs[name].steps(rows)} for name in runs}
 
 
