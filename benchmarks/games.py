@@ -146,7 +146,7 @@ def agilerl_on_mpe2(seconds):
 
 
 def experts(patience=120):
-    """Our PPO is given 10, 20, 40 rounds and so on, from nothing, until it reaches the peer's best."""
+    """Our PPO starts afresh with 10 rounds, then with a fifth more each time, until it reaches the peer's best."""
     game = make_game("spread")
 
     def team_return(checkpoint):
@@ -155,7 +155,7 @@ def experts(patience=120):
 
     torch.manual_seed(0)
     best, theirs = max((team_return(checkpoint), spent) for spent, checkpoint in agilerl_on_mpe2(patience))
-    for rounds in (10, 20, 40, 80, 160, 320):
+    for rounds in (round(10 * 1.2**step) for step in range(20)):
         start = time.perf_counter()
         trained = ppo.train(game, ppo.Settings(rounds=rounds), "cpu")[-1]
         ours = time.perf_counter() - start

@@ -1,6 +1,6 @@
 """Every stage of a game through the workflow, the command line and Python, at `quick`'s episodes and ten times those.
 
-Training is cut to a few steps, since its length does not grow with the episodes.
+Training and a planner's sampling are cut to a few steps, since their lengths do not grow with the episodes.
 """
 
 import json
@@ -28,6 +28,7 @@ from diffplay.plan import LATEST
 FAMILIES = ["push", "connect4", "holdem", "boxing", "badminton", "terran"]
 TARGETS = {"ladder": "results/table1.csv", "badminton": "results/table2.csv", "battle": "results/hgcd_winrates.csv"}
 BRIEF = {"length": 50, "rounds": 10, "hands": 1000, "epochs": 2, "checkpoints": 3, "ranking_episodes": 4}
+BRIEF |= {"sampling_steps": 1}
 MOST_GROWTH, MOST_MB = 12, 3000
 NOISE = 0.1  # seconds, below which a time is too short to divide by
 
@@ -71,36 +72,37 @@ def by_hand(said):
         return shell, timed(stage.run, **arguments)
 
 
-def measure(game, methods, times, workflow_only):
-    """By stage: the first such job's seconds in the workflow, as a command and in Python, and its peak megabytes."""
+def measure(game, methods, times, workflow_only, target):
+    """By stage: its first data set's seconds in the workflow, as a command and in Python, and its peak megabytes."""
     found = {}
     with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(StringIO()):
         cli.main(["init", "."])
         Path("config.yaml").write_text(json.dumps(config(game, methods, times)))
-        command = [sys.executable, "-m", "snakemake", TARGETS[GAMES[game].group], "--cores", "1"]
+        command = [sys.executable, "-m", "snakemake", target or TARGETS[GAMES[game].group], "--cores", "1"]
         if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
             sys.exit(done.stderr)
-        ends = sorted((path.stat().st_mtime, path.read_text()) for path in Path("results").rglob("*.origin.json"))
-        for (end, text), start in zip(ends, [LATEST.stat().st_mtime, *(end for end, _ in ends)], strict=False):
-            origin = json.loads(text)
+        ends = sorted((path.stat().st_mtime, path) for path in Path("results").rglob("*.origin.json"))
+        starts = [LATEST.stat().st_mtime, *(end for end, _ in ends)]
+        jobs = [(path, end - start) for (end, path), start in zip(ends, starts, strict=False)]
+        for origin, seconds in [(json.loads(path.read_bytes()), seconds) for path, seconds in sorted(jobs)]:
             command, arguments = origin["command"], origin["arguments"]
             method = arguments.get("method") or Path(arguments.get("model") or "").parent.parent.name
             if (name := f"{command} {method}".strip()) not in found:
                 others = [None, None] if workflow_only else by_hand(words(command, arguments))
-                found[name] = (end - start, *others, origin["peak_memory_mb"])
+                found[name] = (seconds, *others, origin["peak_memory_mb"])
         if not workflow_only:
             found["inspect"] = (None, *by_hand(["inspect", str(min(Path("results").rglob("demos.h5")))]), None)
     return found
 
 
-def run(games, methods, workflow_only):
+def run(games, methods, workflow_only, target):
     """Prints a table, and returns the rows that grow too fast or too large."""
     torch.set_num_threads(1)
     logging.disable(logging.INFO)
     print("| Game | Stage | Workflow, s | Command, s | Python, s | Peak, MB |\n|---|---|--:|--:|--:|--:|")
     missed = []
     for game in games:
-        usual, large = (measure(game, methods, times, workflow_only) for times in (1, 10))
+        usual, large = (measure(game, methods, times, workflow_only, target) for times in (1, 10))
         for stage in usual:
             pairs = list(zip(usual[stage], large[stage], strict=True))
             cells = [

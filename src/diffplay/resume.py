@@ -52,9 +52,8 @@ def packed(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         np.save(file := BytesIO(), value, allow_pickle=False)
         return {"npy": torch.frombuffer(file.getbuffer(), dtype=torch.uint8)}
-    if (
-        isinstance(value, list) and value and isinstance(value[0], bytes)
-    ):  # of one length; pickle would copy them thrice
+    if isinstance(value, list) and value and isinstance(value[0], bytes):
+        # They have one length. Pickle would copy them thrice.
         return {"bytes": torch.frombuffer(bytearray().join(value), dtype=torch.uint8).view(len(value), -1)}
     return each_of(value, packed)
 
