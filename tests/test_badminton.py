@@ -22,6 +22,8 @@ from diffplay.games.badminton.aec import RallyEnv
 from diffplay.games.badminton.court import HALF, NO_SHOT
 from diffplay.games.badminton.judge import Judge, fit_weights, situations
 from diffplay.nets.mixture import Mixture
+from diffplay.report.fidelity import read_real
+from diffplay.report.fidelity import rows as report_rows
 from diffplay.rollout import record
 from diffplay.stages import player, rallies, rallynet
 
@@ -207,6 +209,15 @@ def test_measures_on_paper():
     assert np.unravel_index(density.argmax(), density.shape) == (18, 10)
     first, second = np.array([1, 2, 0, 5]), np.array([3, 0, 1, 1])
     assert fidelity.jsd(first, second) == pytest.approx(jensenshannon(first, second, 2) ** 2)
+
+
+def test_a_real_players_profile_stands_for_its_rallies(club, tmp_path):
+    (played := pd.read_csv(club / "A.csv")).assign(method="copy").to_csv(tmp_path / "copy.csv", index=False)
+    real, again = report_rows(read_real([club / "A.profile.csv"]), [tmp_path / "copy.csv"], "tiny")
+    assert real["rallies"] == len(played)
+    assert real["mean_length"] == pytest.approx(played.length.mean())
+    assert real["transitions_jsd"] > 0  # between its halves
+    assert again["transitions_jsd"] == again["length_jsd"] == 0
 
 
 def test_a_trained_model_plays_in_the_pettingzoo_environment(club, tmp_path):

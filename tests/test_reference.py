@@ -9,8 +9,10 @@ import pytest
 from test_config import ROOT
 from test_report import rows, saved
 
-from diffplay.origin import ancestry
+from diffplay.errors import UserError
+from diffplay.origin import ancestry, origin_of
 from diffplay.reference import store
+from diffplay.reference.keep import joined
 from diffplay.report import compare
 from diffplay.report.reading import read_outcomes
 
@@ -31,14 +33,22 @@ def test_outcomes_come_back_from_the_store_to_two_decimals(tmp_path):
         *saved(run / "spread/anchors-seed0.csv", rows("spread", "random", "expert", [-7.126])),
         *saved(run / "spread/anchors-seed1.csv", rows("spread", "random", "expert", [-8.5])),
     ]
-    (film := run / "push/watched.h5").write_bytes(b"\0\1")
-    store.pack([*files, film], {files[0]: {"arguments": {}, "seconds": 3}}, run, tmp_path / "kept")
-    assert store.unpack(tmp_path / "kept", again) == ["push", "spread"]
+    (run / "push/watched.h5").write_bytes(b"\0\1")
+    origin_of(files[0]).write_text('{"arguments": {}, "seconds": 3}')
+    store.pack(run, tmp_path / "kept")
+    store.unpack(tmp_path / "kept", again)
     back = [again / file.relative_to(run) for file in files]
     pd.testing.assert_frame_equal(read_outcomes(back), read_outcomes(files).round(2))
     assert ((again / "push/watched.h5").read_bytes(), ancestry(back)[back[0]]["seconds"]) == (b"\0\1", 3)
-    back[1].write_text("mine")
-    assert (store.unpack(tmp_path / "kept", again), back[1].read_text()) == ([], "mine")
+
+
+def test_the_config_of_two_parts_selects_what_either_does():
+    kept = {"scale": "standard", "games": ["push"], "targets": ["table1"]}
+    part = {"scale": "standard", "games": "Tag, push", "methods": "mine", "plugins": "mine.py", "targets": "table5"}
+    both = {"scale": "standard", "games": ["push", "tag"], "targets": ["table1", "table5"], "plugins": ["mine.py"]}
+    assert joined(kept, part) == both
+    with pytest.raises(UserError, match="`seeds` is 2, and the reference's is None"):
+        joined(kept, part | {"seeds": 2})
 
 
 def test_a_cell_outside_the_references_interval_is_flagged(tmp_path):
@@ -58,24 +68,32 @@ def test_a_cell_outside_the_references_interval_is_flagged(tmp_path):
 
 @pytest.mark.slow
 def test_a_reference_grows_by_a_part_that_is_run_elsewhere(snakemake, folder, tmp_path):
-    def part(games, within):
-        snakemake("--config", f"games={games}", "methods=bc", "targets=table1", within=within)
+    def part(games, methods, within):
+        snakemake("--config", f"games={games}", f"methods={methods}", "targets=table1", within=within)
 
-    part("push", folder)
+    def kept(within):
+        return pd.read_csv(within / "results/reference/table1.csv")
+
+    part("push", "bc", folder)
     diffplay("keep", folder)
-    first = pd.read_csv(folder / "results/reference/table1.csv")
+    first = kept(folder)
     pd.testing.assert_frame_equal(first, pd.read_csv(folder / "results/table1.csv"), atol=0.01)
 
     shutil.copytree(folder / "results/reference", (elsewhere := tmp_path / "elsewhere") / "results/reference")
-    part("tag", elsewhere)
-    assert "this run lacks 3 of the reference's files" in diffplay("keep", elsewhere, fails=True)
+    part("push", "dbc", elsewhere)
+    assert "trained its own experts for push, and lacks 1 of" in diffplay("keep", elsewhere, fails=True)
+    assert "left as it is" in diffplay("restore", elsewhere)
+    shutil.rmtree(elsewhere / "results/quick")
     diffplay("restore", elsewhere)
-    part("push,tag", elsewhere)
-    assert not list(elsewhere.glob("results/quick/push/**/*.pt"))
+    part("push,tag", "dbc", elsewhere)
+    assert "lacks results/quick/tag/bc/" in diffplay("keep", elsewhere, fails=True)
+    pd.testing.assert_frame_equal(kept(elsewhere), first)
+
+    part("push", "dbc", elsewhere)
     diffplay("keep", elsewhere)
-    both = pd.read_csv(elsewhere / "results/reference/table1.csv")
-    pd.testing.assert_frame_equal(both[both.game == "push"], first)
-    assert set(both.game) == {"push", "tag"}
+    assert not (elsewhere / "results/quick/push/bc").exists()
+    part("push", "bc,dbc", folder)
+    pd.testing.assert_frame_equal(kept(elsewhere), pd.read_csv(folder / "results/table1.csv"), atol=0.01)
 
     snakemake("results/versus_reference.csv", "--config", "games=push", "methods=bc")
     assert len(pd.read_csv(folder / "results/versus_reference.csv")) == len(first)

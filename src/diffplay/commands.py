@@ -46,7 +46,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "players": {"type": json_object, "help": "their names by label, as JSON"},
     "label": {"help": "the player's, such as K"},
     "name": {"help": "the player's, as in match.csv"},
-    "real": {"type": Path, "nargs": "+", "help": "the .csv files written by `player`"},
+    "real": {"type": Path, "nargs": "+", "help": "the .profile.csv files written by `player`"},
     "episode": {"type": Path, "help": "a file written by `watch`"},
     "replays": {"type": Path, "nargs": "+", "help": "the .csv files written by `replay`"},
     "rules": {"type": json_object, "default": {}, "help": "the game's own settings, as JSON"},
@@ -140,8 +140,8 @@ EVERYDAY = {
     ),
     "tensorboard": Command("stages.tensorboard", "FOLDER", "give TensorBoard the curves under a folder", "results"),
     "redraw": Command("reference.redraw", "", "redraw the reference run's tables and figures, without training", " "),
-    "restore": Command("reference.restore", "", "unpack the reference run's outcomes here, to study or add to", " "),
-    "keep": Command("reference.keep", "", "make the run behind results/report.html the reference", " "),
+    "restore": Command("reference.restore", "", "take the reference run's experts, to play the same opponents", " "),
+    "keep": Command("reference.keep", "", "add the run behind results/report.html to the reference", " "),
 }
 OTHERS = {  # the workflow's other steps, each of which also takes --out
     "ladder": ("stages.ladder", "experts episodes backend device", "measure the experts' strength"),

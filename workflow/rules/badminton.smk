@@ -78,6 +78,7 @@ rule player:
     output:
         demos="<scale>/{folder}/demos.h5",
         outcomes="<scale>/{folder}/demos.csv",
+        profile="<scale>/{folder}/demos.profile.csv",
     log:
         "<scale>/{folder}/logs/player.log",
     wildcard_constraints:

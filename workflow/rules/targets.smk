@@ -81,7 +81,7 @@ def battles(about=BATTLES, **more):
 def rallies():
     """The inputs of every report on badminton."""
     played = for_each(BADMINTON, rules.matches.output[0], rules.match_anchors.output[0])
-    return {"outcomes": played, "real": for_each(BADMINTON, rules.player.output.outcomes)}
+    return {"outcomes": played, "real": for_each(BADMINTON, rules.player.output.profile)}
 
 
 def watched(about, method):

@@ -1,18 +1,20 @@
-"""How like a real player's a set of rallies is. Each function takes outcomes, a row per rally, and gives counts."""
+"""How like a real player's a set of rallies is. Each measure takes outcomes, a row per rally, and gives counts."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from diffplay.games.badminton.court import CHOICES, HALF, NO_SHOT
+from diffplay.games.badminton.court import CHOICES, HALF, NO_SHOT, SHOTS
 
 LONG = 30  # rallies of this many strokes or more share a bin
 CELLS, BLUR, FEWEST_POINTS = (26, 34), 0.5, 10  # of a landing map; the blur is a Gaussian's σ in metres
 ENDINGS = ("winner", "net", "out", "illegal", "unfinished")
 Counter = Callable[[pd.DataFrame], np.ndarray]
+Profile = dict[str, Any]
 
 
 def jsd(first: np.ndarray, second: np.ndarray) -> float:
@@ -76,8 +78,31 @@ MEASURES: dict[str, Counter] = {
 }
 
 
-def noise_floor(real: pd.DataFrame, count: Counter, splits: int = 100) -> np.ndarray:
-    """[splits] the divergence between random halves of the real rallies."""
+def service_faults(rallies: pd.DataFrame) -> float:
+    """The share of the player's lost rallies that were lost on its own service stroke."""
+    lost = rallies[rallies.result < 0]
+    return float(((lost.length == 1) & hit_last(lost)).mean())
+
+
+def profile(rallies: pd.DataFrame) -> Profile:
+    """All that reports say of a set of rallies. That of a real player can be passed on without the data behind it."""
+    counts = {name: count(rallies) for name, count in MEASURES.items()}
+    mix = counts["shot_mix"] / counts["shot_mix"].sum()
+    figures = {
+        "rallies": len(rallies),
+        "mean_length": rallies.length.mean(),
+        "scoring_points": len(landings(rallies, scoring=True)),
+        "losing_points": len(landings(rallies, scoring=False)),
+        "service_faults": service_faults(rallies),
+        **{f"ends_{ending}": (rallies.ending == ending).mean() for ending in ENDINGS},
+        **{"plays_" + shot.replace(" ", "_"): share for shot, share in zip(SHOTS, mix, strict=False)},
+    }
+    return {"counts": counts, "figures": figures}
+
+
+def noise_floors(real: pd.DataFrame, splits: int = 200) -> dict[str, tuple[float, float]]:
+    """By measure, the mean and the 95th percentile of the divergence between random halves of the real rallies."""
     rng = np.random.default_rng(0)
-    halves = (np.array_split(rng.permutation(len(real)), 2) for _ in range(splits))
-    return np.array([jsd(count(real.iloc[first]), count(real.iloc[second])) for first, second in halves])
+    halves = [[real.iloc[half] for half in np.array_split(rng.permutation(len(real)), 2)] for _ in range(splits)]
+    found = {name: [jsd(*map(count, pair)) for pair in halves] for name, count in MEASURES.items()}
+    return {name: (float(np.mean(each)), float(np.quantile(each, 0.95))) for name, each in found.items()}

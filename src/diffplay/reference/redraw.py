@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from diffplay.errors import UserError
-from diffplay.reference import CONFIG, FOLDER, reference_folder
-from diffplay.reference.restore import restore
+from diffplay.reference import CONFIG, FOLDER, OUTCOMES, reference_folder, scale_folder
+from diffplay.reference.store import unpack
 from diffplay.stages.estimate import dry_run
 from diffplay.stages.init import set_up
 
@@ -17,20 +17,19 @@ DRAWN = (".csv", ".md", ".tex", ".html", ".pdf", ".png", ".gif")
 
 
 def draw_here() -> None:
-    if lacking := [job.outputs[0] for job in dry_run([]).jobs if job.game]:
-        raise UserError(f"the reference lacks what its {CONFIG} asks for, such as {lacking[0]}")
+    if wanted := [Path(job.outputs[0]) for job in dry_run([]).jobs if job.game]:
+        lacking = min(wanted, key=lambda path: (path.exists(), path.suffix != ".csv", path))
+        raise UserError(f"the reference must have each of its targets for each of its games, and lacks {lacking}")
     done = subprocess.run([sys.executable, "-m", "snakemake"], capture_output=True, text=True)
     if done.returncode:
         raise UserError(f"the reference cannot be redrawn. Snakemake says:\n{done.stderr[-3000:]}")
 
 
-def run() -> None:
-    reference = reference_folder()
+def redraw(reference: Path) -> None:
     with TemporaryDirectory() as name:
         set_up(scratch := Path(name))
         shutil.copyfile(reference / CONFIG, scratch / "config.yaml")
-        (scratch / "results").mkdir()
-        restore(reference, scratch)
+        unpack(reference / OUTCOMES, scratch / scale_folder(reference))
         for own in Path.cwd().iterdir():  # such as plugins, which the config names by a relative path
             if own.name not in ("paper_figures", ".snakemake") and not (scratch / own.name).exists():
                 (scratch / own.name).symlink_to(own)
@@ -41,3 +40,7 @@ def run() -> None:
                 Path(kind, FOLDER.name).mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, Path(kind, FOLDER.name, file.name))
     print(f"Redrew {FOLDER} and paper_figures/{FOLDER.name}. Begin with {FOLDER / 'report.html'}")
+
+
+def run() -> None:
+    redraw(reference_folder())

@@ -1,18 +1,24 @@
-"""Unpack the reference run's outcomes, as if this working folder had made them."""
+"""Give this working folder the reference run's experts, so that what is run here can be added to it."""
 
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import yaml
-
-from diffplay.reference import CONFIG, OUTCOMES, reference_folder
+from diffplay.reference import FOLDER, OUTCOMES, reference_folder, scale_folder
 from diffplay.reference.store import unpack
 
 
-def restore(reference: Path, folder: Path) -> tuple[Path, list[str]]:
-    scale = folder / "results" / yaml.safe_load((reference / CONFIG).read_bytes())["scale"]
-    return scale, unpack(reference / OUTCOMES, scale)
-
-
 def run() -> None:
-    scale, folders = restore(reference_folder(), Path())
-    print(f"Unpacked into {scale}: {', '.join(folders) or 'nothing, since all of its folders are there'}")
+    if reference_folder() != FOLDER:
+        shutil.copytree(reference_folder(), FOLDER, dirs_exist_ok=True)
+    with TemporaryDirectory() as kept:
+        unpack(FOLDER / OUTCOMES, Path(kept))
+        for experts in sorted(Path(kept).glob("*/experts.pt")):
+            here = scale_folder(FOLDER) / experts.parent.name
+            if (here / experts.name).exists():
+                print(f"{here} already has experts, and is left as it is")
+                continue
+            here.mkdir(parents=True, exist_ok=True)
+            for file in experts.parent.glob("experts.*"):
+                shutil.copyfile(file, here / file.name)
+            print(f"{here} now has the reference's experts")

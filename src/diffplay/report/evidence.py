@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from diffplay.claims import DATA, as_text
-from diffplay.evaluation.fidelity import jsd, lengths
+from diffplay.evaluation.fidelity import Profile, jsd, lengths
 from diffplay.evaluation.statistics import win_rate
 from diffplay.games import GAMES
+from diffplay.report.fidelity import read_real
 from diffplay.report.hgcd_winrates import read_battles
 from diffplay.report.layout import ANCHORS
 from diffplay.report.reading import read_outcomes
@@ -45,11 +46,10 @@ def guidance(played: pd.DataFrame, ladders: pd.DataFrame) -> pd.DataFrame:
     return cells.assign(weight=[each["weight"] for each in how], mix=mixes).explode("mix")
 
 
-def matches(played: pd.DataFrame, real: pd.DataFrame) -> pd.DataFrame:
-    truth = {player: lengths(rallies) for player, rallies in real.groupby("player")}
+def matches(played: pd.DataFrame, real: dict[str, Profile]) -> pd.DataFrame:
     keys = [*DATA["matches"].keys, "seed"]
     rows = [
-        (*key, win_rate(rallies.result), 1 - jsd(lengths(rallies), truth[key[0]]))
+        (*key, win_rate(rallies.result), 1 - jsd(lengths(rallies), real[key[0]]["counts"]["length"]))
         for key, rallies in played.assign(rule=np.where(played.variant == "", "situation", "class")).groupby(keys)
     ]
     return pd.DataFrame(rows, columns=[*keys, "win_rate", "likeness"])
@@ -87,7 +87,7 @@ def measured(paths: list[Path]) -> Iterator[tuple[str, pd.DataFrame]]:
     if files["ladder", "acting_cost"]:
         yield "costs", read("acting_cost").assign(log_speed=lambda costs: -np.log(costs.ms_per_action))
     if files["badminton", "matches"]:
-        yield "matches", matches(read("matches", "badminton"), read("demos", "badminton"))
+        yield "matches", matches(read("matches", "badminton"), read_real(files["badminton", "demos.profile"]))
     if files["battle", "outcomes"]:
         yield "battles", battles(read_battles(files["battle", "outcomes"], files["battle", "demos"]))
 

@@ -1,13 +1,14 @@
 """How like the real player's each method's rallies are."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from diffplay.evaluation.fidelity import ENDINGS, MEASURES, hit_last, jsd, landings, noise_floor, transitions
-from diffplay.games.badminton.court import SHOTS
+from diffplay.evaluation.fidelity import MEASURES, Profile, jsd, profile
 from diffplay.report.layout import Grid, number, save_table, title
 from diffplay.report.reading import read_outcomes
 
@@ -22,54 +23,42 @@ def heading(method: str) -> str:
     return NAMES.get(method) or title(method)
 
 
-def read_rallies(outcomes: list[Path], real: list[Path]) -> pd.DataFrame:
-    """Each player's real rallies, as the method "real", then the simulated ones."""
-    return read_outcomes([*real, *outcomes])
+def read_real(paths: list[Path]) -> dict[str, Profile]:
+    """By player, the profile of its real rallies, with its noise floors, its name and the data's."""
+    real = {row["player"]: row | json.loads(row["profile"]) for row in read_outcomes(paths).to_dict("records")}
+    for each in real.values():
+        each["counts"] = {name: np.array(counts) for name, counts in each["counts"].items()}
+    return real
 
 
-def set_up(rallies: pd.DataFrame, scale: str) -> str:
-    real = rallies[rallies.method == "real"]
-    players = ", ".join(f"{label} is {name}" for label, name in real.groupby("player", sort=False).name.first().items())
-    return f"Scale {scale}, on our simulator fitted to {real.source.iloc[0]}, against our compact RallyNet. {players}."
+def with_simulated(real: dict[str, Profile], outcomes: list[Path]) -> dict[str, dict[str, Profile]]:
+    """By player and by method, of which "real" is the first."""
+    profiles = {player: {"real": each} for player, each in real.items()}
+    for (player, method), rallies in read_outcomes(outcomes).groupby(["player", "method"], sort=False):
+        profiles[player][method] = profile(rallies)
+    return profiles
 
 
-def service_faults(rallies: pd.DataFrame) -> float:
-    """The share of the player's lost rallies that were lost on its own service stroke."""
-    lost = rallies[rallies.result < 0]
-    return float(((lost.length == 1) & hit_last(lost)).mean())
+def set_up(real: dict[str, Profile], scale: str) -> str:
+    players = ", ".join(f"{label} is {each['name']}" for label, each in real.items())
+    source = next(iter(real.values()))["source"]
+    return f"Scale {scale}, on our simulator fitted to {source}, against our compact RallyNet. {players}."
 
 
-def rows(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
-    note = set_up(rallies, scale)
-    for player, own in rallies.groupby("player", sort=False):
-        real = own[own.method == "real"]
-        for method, played in own.groupby("method", sort=False):
+def rows(real: dict[str, Profile], outcomes: list[Path], scale: str) -> Iterator[dict[str, Any]]:
+    for player, by_method in with_simulated(real, outcomes).items():
+        truth, floors = real[player]["counts"], real[player]["floors"]
+        for method, own in by_method.items():
             divergences = {
-                f"{name}_jsd": noise_floor(real, count).mean() if method == "real" else jsd(count(played), count(real))
-                for name, count in MEASURES.items()
+                f"{name}_jsd": floors[name][0] if method == "real" else jsd(counts, truth[name])
+                for name, counts in own["counts"].items()
             }
-            mix = transitions(played).sum(0)
-            yield {
-                "player": player,
-                "method": method,
-                "rallies": len(played),
-                "mean_length": played.length.mean(),
-                **divergences,
-                "scoring_points": len(landings(played, scoring=True)),
-                "losing_points": len(landings(played, scoring=False)),
-                "service_faults": service_faults(played),
-                **{f"ends_{ending}": (played.ending == ending).mean() for ending in ENDINGS},
-                **{
-                    "plays_" + shot.replace(" ", "_"): count / mix.sum()
-                    for shot, count in zip(SHOTS, mix, strict=False)
-                },
-                "scale": scale,
-                "set_up": note,
-            }
+            about = {"scale": scale, "set_up": set_up(real, scale)}
+            yield {"player": player, "method": method} | own["figures"] | divergences | about
 
 
 def run(outcomes: list[Path], real: list[Path], scale: str, out: Path) -> None:
-    table = pd.DataFrame(rows(read_rallies(outcomes, real), scale))
+    table = pd.DataFrame(rows(read_real(real), outcomes, scale))
     means = table.groupby("method", sort=False)[[f"{name}_jsd" for name in MEASURES]].mean()
     lines = [[heading(method), *(number(value, 3) for value in values)] for method, values in means.iterrows()]
     caption = (

@@ -3,29 +3,24 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
-from diffplay.evaluation.fidelity import LONG, jsd, lengths, noise_floor
-from diffplay.report.fidelity import CAVEATS, heading, read_rallies, set_up
+from diffplay.evaluation.fidelity import LONG, Profile, jsd
+from diffplay.report.fidelity import CAVEATS, heading, read_real, set_up, with_simulated
 from diffplay.report.figures import caption, colour, save_figure
 
 EDGES = np.arange(LONG + 1) + 0.5
 
 
-def draw(rallies: pd.DataFrame, scale: str) -> Figure:
-    players, methods = (
-        rallies.player.unique(),
-        [each for each in rallies.method.unique() if each not in ("real", "random")],
-    )
+def draw(players: dict[str, dict[str, Profile]], note: str) -> Figure:
+    methods = [method for method in next(iter(players.values())) if method not in ("real", "random")]
     figure = Figure(figsize=(max(4.8, len(methods) + 0.4), 1.15 * len(players) + 1.4), layout="constrained")
     grid = figure.subplots(len(players), len(methods), sharex=True, sharey=True, squeeze=False)
-    for line, player in zip(grid, players, strict=True):
-        own = dict(list(rallies[rallies.player == player].groupby("method")))
-        real, floor = lengths(own["real"]), noise_floor(own["real"], lengths, 500)
-        line[0].set_ylabel(f"{player}\nfloor {floor.mean():.3f} ({np.quantile(floor, 0.95):.3f})", fontsize=7)
+    for line, (player, own) in zip(grid, players.items(), strict=True):
+        real, (floor, high) = own["real"]["counts"]["length"], own["real"]["floors"]["length"]
+        line[0].set_ylabel(f"{player}\nfloor {floor:.3f} ({high:.3f})", fontsize=7)
         for axes, method in zip(line, methods, strict=True):
-            played = lengths(own[method])
+            played = own[method]["counts"]["length"]
             axes.stairs(real / real.sum(), EDGES, fill=True, color="0.82")
             axes.stairs(played / played.sum(), EDGES, color=colour(method), linewidth=1)
             axes.text(
@@ -40,10 +35,11 @@ def draw(rallies: pd.DataFrame, scale: str) -> Figure:
         figure,
         "Grey is the real player's rallies, and the line is the method's. The floor is the mean JSD between random"
         " halves of the real rallies, with its 95th percentile: smaller values cannot be ranked."
-        f" {set_up(rallies, scale)} {CAVEATS}",
+        f" {note} {CAVEATS}",
     )
     return figure
 
 
 def run(outcomes: list[Path], real: list[Path], scale: str, out: Path) -> None:
-    save_figure(lambda: draw(read_rallies(outcomes, real), scale), out)
+    truth = read_real(real)
+    save_figure(lambda: draw(with_simulated(truth, outcomes), set_up(truth, scale)), out)

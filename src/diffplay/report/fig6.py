@@ -2,48 +2,49 @@
 
 from pathlib import Path
 
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from diffplay.evaluation.fidelity import BLUR, landing_map, landings
+from diffplay.evaluation.fidelity import BLUR, Profile
 from diffplay.games.badminton.court import HALF
 from diffplay.report.court import draw_court
-from diffplay.report.fidelity import CAVEATS, heading, read_rallies, set_up
+from diffplay.report.fidelity import CAVEATS, heading, read_real, set_up, with_simulated
 from diffplay.report.figures import BLUE, RED, caption, save_figure
 
 
-def draw_maps(axes: Axes, rallies: pd.DataFrame) -> None:
-    for scoring, turn, colour, verb in ((True, 1, BLUE, "won"), (False, -1, RED, "lost")):
-        density = landing_map(rallies, scoring)
+def draw_maps(axes: Axes, profile: Profile) -> None:
+    for kind, turn, colour, verb in (("scoring", 1, BLUE, "won"), ("losing", -1, RED, "lost")):
+        density, points = profile["counts"][kind], profile["figures"][f"{kind}_points"]
         shades = LinearSegmentedColormap.from_list(verb, ["white", colour])
         extent = (-turn * HALF[0], turn * HALF[0], 0, turn * HALF[1])  # the opponent's frame is a half turn away
         axes.imshow(
             density.T, shades, origin="lower", extent=extent, vmin=0, vmax=density.max() or 1, interpolation="bilinear"
         )
-        count = f"{len(landings(rallies, scoring))} {verb}" + ("" if density.any() else ": too few")
+        count = f"{points} {verb}" + ("" if density.any() else ": too few")
         axes.text(0, turn * (HALF[1] + 0.65), count, color=colour, ha="center", va="center", fontsize=6.5)
     draw_court(axes)
     axes.set_ylim(-HALF[1] - 1.2, HALF[1] + 1.2)
 
 
-def draw(rallies: pd.DataFrame, scale: str) -> Figure:
-    players, methods = rallies.player.unique(), [method for method in rallies.method.unique() if method != "random"]
+def draw(players: dict[str, dict[str, Profile]], note: str) -> Figure:
+    first = next(iter(players))
+    methods = [method for method in players[first] if method != "random"]
     figure = Figure(figsize=(max(4.8, 0.88 * len(methods) + 0.2), 1.9 * len(players) + 1.1), layout="constrained")
     for line, player in zip(figure.subplots(len(players), len(methods), squeeze=False), players, strict=True):
         line[0].set_ylabel(player, fontsize=9)
         for axes, method in zip(line, methods, strict=True):
-            draw_maps(axes, rallies[(rallies.player == player) & (rallies.method == method)])
-            axes.set_title(heading(method) if player == players[0] else "")
+            draw_maps(axes, players[player][method])
+            axes.set_title(heading(method) if player == first else "")
     caption(
         figure,
         "Where winners land, with the player on the near half: its own above the net, and its opponents' below. Each"
         f" map is blurred by {BLUR} m and shaded up to its own peak. With so few real points, only gross differences"
-        f" mean anything. {set_up(rallies, scale)} {CAVEATS}",
+        f" mean anything. {note} {CAVEATS}",
     )
     return figure
 
 
 def run(outcomes: list[Path], real: list[Path], scale: str, out: Path) -> None:
-    save_figure(lambda: draw(read_rallies(outcomes, real), scale), out)
+    truth = read_real(real)
+    save_figure(lambda: draw(with_simulated(truth, outcomes), set_up(truth, scale)), out)

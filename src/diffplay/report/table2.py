@@ -7,19 +7,19 @@ from typing import Any
 import pandas as pd
 
 from diffplay.data.shuttleset_files import PLAYERS
+from diffplay.evaluation.fidelity import Profile, service_faults
 from diffplay.evaluation.statistics import estimate, normalized, win_rate
-from diffplay.report.fidelity import CAVEATS, NAMES, heading, read_rallies, service_faults, set_up
+from diffplay.report.fidelity import CAVEATS, NAMES, heading, read_real, set_up
 from diffplay.report.layout import Bold, Grid, in_brackets, number, save_table
 from diffplay.report.reading import published, read_outcomes
 
 
-def cells(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
-    real, note = rallies[rallies.method == "real"], set_up(rallies, scale)
+def cells(rallies: pd.DataFrame, real: dict[str, Profile], scale: str) -> Iterator[dict[str, Any]]:
     as_in_paper = {
-        row.player for row in real.itertuples() if (row.name, row.source) == (PLAYERS.get(row.player), "ShuttleSet")
+        label for label, who in real.items() if (who["name"], who["source"]) == (PLAYERS.get(label), "ShuttleSet")
     }
     printed = published("ddgil", "table2")
-    for (player, opponent), row in rallies[rallies.method != "real"].groupby(["player", "opponent"], sort=False):
+    for (player, opponent), row in rallies.groupby(["player", "opponent"], sort=False):
         rates = row.groupby("method").result.agg(win_rate)
         for method, cell in row.groupby("method", sort=False):
             matches = cell.groupby(["seed", "match"]).agg(rate=("result", win_rate), won=("match_won", "first"))
@@ -48,7 +48,7 @@ def cells(rallies: pd.DataFrame, scale: str) -> Iterator[dict[str, Any]]:
                 "matches_won": matches.won.astype(float).mean(),
                 "rallies": len(cell),
                 "service_faults": service_faults(cell),
-                "set_up": note,
+                "set_up": set_up(real, scale),
             }
 
 
@@ -81,7 +81,7 @@ def grids(table: pd.DataFrame) -> Iterator[Grid]:
 
 
 def run(outcomes: list[Path], real: list[Path], scale: str, out: Path, variant: list[Path] | None = None) -> None:
-    table, cell = pd.DataFrame(cells(read_rallies(outcomes, real), scale)), ["player", "opponent", "method"]
+    table, cell = pd.DataFrame(cells(read_outcomes(outcomes), read_real(real), scale)), ["player", "opponent", "method"]
     if variant:
         table = table.join(read_outcomes(variant).groupby(cell).result.agg(win_rate).rename("by_class"), cell)
     save_table(table, list(grids(table)), out)
