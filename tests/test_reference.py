@@ -23,7 +23,7 @@ def diffplay(command, folder, fails=False):
     return done.stdout + done.stderr
 
 
-def test_outcomes_come_back_from_the_store_to_two_decimals(tmp_path):
+def test_outcomes_come_back_from_the_store(tmp_path):
     run, again = tmp_path / "run", tmp_path / "again"
     files = [
         *saved(
@@ -38,8 +38,19 @@ def test_outcomes_come_back_from_the_store_to_two_decimals(tmp_path):
     store.pack(run, tmp_path / "kept")
     store.unpack(tmp_path / "kept", again)
     back = [again / file.relative_to(run) for file in files]
-    pd.testing.assert_frame_equal(read_outcomes(back), read_outcomes(files).round(2))
+    pd.testing.assert_frame_equal(read_outcomes(back), read_outcomes(files))
     assert ((again / "push/watched.h5").read_bytes(), ancestry(back)[back[0]]["seconds"]) == (b"\0\1", 3)
+
+
+@pytest.mark.parametrize(("centre", "spread", "step"), [(0, 5, 0.1), (0, 0.002, 0.00001), (1e6, 4000, 100)])
+def test_a_long_file_is_rounded_by_the_size_of_its_rewards(centre, spread, step, tmp_path, rng):
+    scores = rng.normal(centre, spread, 3000)
+    saved(tmp_path / "run/own/outcomes.csv", rows("own", "bc", "expert", scores))
+    store.pack(tmp_path / "run", tmp_path / "kept")
+    store.unpack(tmp_path / "kept", tmp_path / "again")
+    back = read_outcomes([tmp_path / "again/own/outcomes.csv"]).score
+    assert (back - scores).abs().max() == pytest.approx(step / 2, rel=0.01)
+    assert back.mean() == pytest.approx(scores.mean(), abs=0.03 * spread / 3000**0.5)
 
 
 def test_the_config_of_two_parts_selects_what_either_does():
@@ -77,7 +88,7 @@ def test_a_reference_grows_by_a_part_that_is_run_elsewhere(snakemake, folder, tm
     part("push", "bc", folder)
     diffplay("keep", folder)
     first = kept(folder)
-    pd.testing.assert_frame_equal(first, pd.read_csv(folder / "results/table1.csv"), atol=0.01)
+    pd.testing.assert_frame_equal(first, pd.read_csv(folder / "results/table1.csv"))
 
     shutil.copytree(folder / "results/reference", (elsewhere := tmp_path / "elsewhere") / "results/reference")
     part("push", "dbc", elsewhere)
@@ -93,7 +104,7 @@ def test_a_reference_grows_by_a_part_that_is_run_elsewhere(snakemake, folder, tm
     diffplay("keep", elsewhere)
     assert not (elsewhere / "results/quick/push/bc").exists()
     part("push", "bc,dbc", folder)
-    pd.testing.assert_frame_equal(kept(elsewhere), pd.read_csv(folder / "results/table1.csv"), atol=0.01)
+    pd.testing.assert_frame_equal(kept(elsewhere), pd.read_csv(folder / "results/table1.csv"))
 
     snakemake("results/versus_reference.csv", "--config", "games=push", "methods=bc")
     assert len(pd.read_csv(folder / "results/versus_reference.csv")) == len(first)

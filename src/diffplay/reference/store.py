@@ -1,5 +1,6 @@
 """Many small result files as a few Parquet tables, and back. docs/data.md has the layout."""
 
+import math
 import os
 import re
 import shutil
@@ -14,12 +15,19 @@ from pyarrow import csv, parquet
 from diffplay.reference import ORIGINS
 from diffplay.report.reading import read_outcomes
 
-ROUNDED = dict.fromkeys(("return", "score", "x", "y"), 2)  # further digits are noise, and would fill most of the space
+ROUNDED = ["return", "score", "x", "y"]  # whose last digits are noise, and would fill most of the space
+MANY_ROWS, STEPS = 1000, 30  # from which a file is rounded, to at least so many steps in a standard deviation
 
 
 def place(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def rounded(rows: pd.DataFrame) -> pd.DataFrame:
+    """By each column's own spread, since a game's rewards may be of any size."""
+    spreads = rows.filter(ROUNDED).std().items() if len(rows) >= MANY_ROWS else ()
+    return rows.round({name: math.ceil(math.log10(STEPS / spread)) for name, spread in spreads if spread > 0})
 
 
 def save(rows: pd.DataFrame, path: Path) -> None:
@@ -35,7 +43,7 @@ def pack(folder: Path, store: Path) -> None:
     for file in sorted(filter(Path.is_file, folder.rglob("*"))):
         name = file.relative_to(folder)
         if file.suffix == ".csv":
-            rows = read_outcomes([file]).round(ROUNDED).assign(file=name.as_posix())
+            rows = rounded(read_outcomes([file])).assign(file=name.as_posix())
             tables[Path(name.parts[0], re.sub(r"-seed\d+$", "", name.stem) + ".parquet")].append(rows)
         elif file.suffix == ".json":
             origins.append({"file": name.as_posix(), "origin": file.read_text()})
