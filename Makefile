@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 # Extra arguments for pip, such as another index from which to take a CPU-only torch.
 PIP_ARGS ?=
 
@@ -17,10 +18,11 @@ table1: $(INSTALLED)
 test: $(INSTALLED)
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4
 
-$(INSTALLED): requirements.txt pyproject.toml
+# AgileRL is pure Python and passes our tests, but its metadata stops at 3.13: hence --ignore-requires-python.
+$(INSTALLED): requirements.txt pyproject.toml .python-version
 	@echo "Installing into .venv. This takes a few minutes and several gigabytes."
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14) and "diffplay needs Python 3.11 to 3.13: make PYTHON=python3.11")'
-	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet $(PIP_ARGS) --requirement requirements.txt
+	@$(PYTHON) --version | grep -F 'Python $(VERSION).' || { echo 'diffplay needs Python $(VERSION): make PYTHON=/path/to/it'; exit 1; }
+	test -x .venv/bin/pip$(VERSION) || $(PYTHON) -m venv --clear .venv
+	.venv/bin/python -m pip install --quiet --ignore-requires-python $(PIP_ARGS) --requirement requirements.txt
 	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	@touch $@

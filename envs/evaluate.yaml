@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - ale-py==0.12.1
@@ -10,14 +10,14 @@ dependencies:
       - mpe2==1.2.0
       - multi-agent-ale-py==0.1.12
       - numba==0.68.1
-      - numpy==2.4.6
+      - numpy==2.5.5
       - pettingzoo==1.26.1
       - psutil==7.2.2
       - pydantic==2.14.4
       - rlcard==1.2.0
-      - scipy==1.17.1
+      - scipy==1.18.1
       - SuperSuit==3.11.0
       - tensorstore==0.1.87
       - tinyscaler==1.2.8
-      - torch==2.13.0
+      - torch==2.16.0
       - tqdm==4.70.2

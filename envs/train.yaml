@@ -1,11 +1,11 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - h5py==3.16.0
-      - numpy==2.4.6
+      - numpy==2.5.5
       - pydantic==2.14.4
-      - torch==2.13.0
+      - torch==2.16.0
       - tqdm==4.70.2

@@ -30,6 +30,11 @@ def load(**changes):
     return load_config(yaml.safe_load((ROOT / "config.yaml").read_text()) | changes, ROOT / "workflow" / "scales")
 
 
+def conda_pins(spec):
+    """From the spec, and from any script that Snakemake runs after building it."""
+    return [pin for file in ROOT.glob(f"envs/{spec}.*") for pin in re.findall(r"\S+==\S+", file.read_text())]
+
+
 def test_values_mean_what_they_say():
     config = load(
         scale="Quick", games="Push, TAG", seeds="2", settings={"bc": {"train": {"lr": "1e-4", "decay": "false"}}}
@@ -165,7 +170,8 @@ def test_dependencies_and_conda_specs_are_pinned_alike():
         name = normal(re.split(r"[>=\[]", needed)[0])
         assert name in ("diffplay", "pip") or any(pin.startswith(f"{name}==") for pin in pins), needed
     for spec in set((ROOT / "envs").glob("*.yaml")) - {ROOT / "envs/smacv2.yaml"}:
-        assert set(map(normal, yaml.safe_load(spec.read_text())["dependencies"][-1]["pip"])) <= pins
+        assert set(map(normal, conda_pins(spec.stem))) <= pins
+        assert f"python={(ROOT / '.python-version').read_text()}" in spec.read_text()
 
 
 @pytest.mark.parametrize("spec", ["experts", "demos", "train", "evaluate", "report"])
@@ -186,8 +192,7 @@ def test_a_conda_spec_has_what_its_rules_import(spec):
                 names = [node.module] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
                 modules += [name for name in names if source.syntax(name) and name not in modules]
                 wanted |= {name.partition(".")[0] for name in names}
-    pinned = yaml.safe_load((ROOT / f"envs/{spec}.yaml").read_text())["dependencies"][-1]["pip"]
-    installed = [canonicalize_name(pin.partition("==")[0]) for pin in pinned]
+    installed = [canonicalize_name(pin.partition("==")[0]) for pin in conda_pins(spec)]
     for name in installed:
         needed = (Requirement(each) for each in requires(name) or [])
         installed += {canonicalize_name(each.name) for each in needed if not each.marker} - set(installed)

@@ -102,7 +102,7 @@ def test_bfloat16_follows_fp32_on_any_processor(method, seats, monkeypatch):
     monkeypatch.setattr(devices, "has_bfloat16", lambda kind: True)
     monkeypatch.setattr(diffplay.model, "FEW_ROWS", 0)
     (game, mixed), (_, plain) = (fitted(method, seats, steps=2, precision=each) for each in ("auto", "fp32"))
-    assert not all(map(torch.equal, mixed.method.parameters(), plain.method.parameters()))
+    assert not all(map(torch.equal, mixed.method.parameters(), plain.method.parameters(), strict=True))
     assert mixed.curve[0]["loss"] == pytest.approx(plain.curve[0]["loss"], rel=0.05)
     assert len(played(game, mixed)) == 24
 

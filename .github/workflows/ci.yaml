@@ -15,7 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
-        with: {python-version: "3.11", cache: pip}
+        with: {python-version-file: .python-version, cache: pip}
       - run: .ci/run
 
   one-rule:
@@ -28,7 +28,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
-        with: {python-version: "3.11", cache: pip}
+        with: {python-version-file: .python-version, cache: pip}
       - run: make .venv/.installed && echo "$PWD/.venv/bin" >> "$GITHUB_PATH"
       - uses: actions/cache@v4
         with:

@@ -90,7 +90,7 @@ class Encoder(nn.Module):
         return (torch.cat(parts) - self.mean) / self.scale
 
     @classmethod
-    def fit(cls, observations: np.ndarray | Images, settings: Settings, device: str = "cpu") -> "Encoder":
+    def fit(cls, observations: np.ndarray | Images, settings: Settings, device: str = "cpu") -> Encoder:
         with seeded(0):
             some = observations[torch.randperm(len(observations))[:SAMPLE].numpy()]
             pictures = picture_channels(some) if is_image(some) else None
@@ -125,7 +125,7 @@ class Encoder(nn.Module):
         return layout | {"settings": self.settings.model_dump(), "weights": self.state_dict()}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> "Encoder":
+    def from_plain(cls, plain: dict[str, Any]) -> Encoder:
         encoder = cls(plain["shape"], plain["pictures"], Settings(**plain["settings"]))
         encoder.load_state_dict(plain["weights"])
         return encoder
@@ -134,5 +134,5 @@ class Encoder(nn.Module):
         torch_files.save(path, "encoder", self.to_plain())
 
     @classmethod
-    def load(cls, path: Path) -> "Encoder":
+    def load(cls, path: Path) -> Encoder:
         return cls.from_plain(torch_files.load(path, "encoder"))

@@ -21,7 +21,8 @@ def lacking(extra: str | None, subject: str) -> str:
     """What to tell the user if this extra is not installed. A name that is no extra needs nothing."""
     if all(map(find_spec, IMPORTS.get(extra or "", []))):
         return ""
-    return f"{subject} needs the extra {extra}: pip install 'diffplay[{extra}]'"
+    flag = "--ignore-requires-python " * ("agilerl" in IMPORTS[extra or ""])  # its metadata stops at Python 3.13
+    return f"{subject} needs the extra {extra}: pip install {flag}'diffplay[{extra}]'"
 
 
 def require(extra: str | None, subject: str) -> None:

@@ -76,7 +76,7 @@ class Model(Policy):
         seed: int,
         device: str = "cpu",
         show: Callable[[Row], None] = lambda point: None,
-    ) -> "Model":
+    ) -> Model:
         """Without an `encoder`, one is fitted first. `show` gets each point of the training curve as it comes."""
         checked(method_class(name)[1], settings, name)  # before the wait for an encoder
         encoder = encoder or Encoder.fit(demos.sample_observations(), EncoderSettings(), device)
@@ -109,7 +109,7 @@ class Model(Policy):
         torch_files.save(path, "model", contents)
 
     @classmethod
-    def load(cls, path: str | Path, device: str = "cpu", changes: dict[str, Any] | None = None) -> "Model":
+    def load(cls, path: str | Path, device: str = "cpu", changes: dict[str, Any] | None = None) -> Model:
         """`changes` replace settings that matter only in play, such as a guidance weight."""
         saved = torch_files.load(path, "model")
         if (name := base_name(saved["about"]["method"])) not in METHODS:
@@ -163,7 +163,7 @@ class Model(Policy):
         given = [history, age, reward, self.memory[rows], legal, *(graph or ())]
         if device == "cpu" and (parts := -(-len(first.rows) // self.method.at_once)) > 1:
             pieces = ([None] * parts if each is None else each.tensor_split(parts) for each in given)
-            codes, memory = map(torch.cat, zip(*map(self.decide, *pieces), strict=True))
+            codes, memory = map(torch.cat, zip(*map(self.decide, *pieces, strict=True), strict=True))
         else:
             codes, memory = self.decide(*given)
         if codes.shape != (wanted := (len(rows), *state.shape[1:-1], domain.action.size)):

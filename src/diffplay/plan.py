@@ -38,7 +38,7 @@ class Plan:
             partial.write_text(json.dumps(asdict(self), default=str))
 
     @classmethod
-    def load(cls, path: Path) -> "Plan":
+    def load(cls, path: Path) -> Plan:
         saved = json.loads(path.read_bytes())
         return cls(**saved | {"jobs": [Job(**job) for job in saved["jobs"]]})
 

@@ -1,15 +1,13 @@
 """Progress bars, for a terminal or a notebook. A log gets none."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from tqdm.auto import tqdm
 
-Item = TypeVar("Item")
 showing: list[str] = []
 
 
-def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], what: str, total: int | None = None) -> Iterator[Item]:
     """Only the outermost loop has a bar: an expert's training, say, and not each rollout within it."""
     showing.append(what)
     try:

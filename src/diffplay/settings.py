@@ -1,7 +1,7 @@
 """The settings that several parts share. A method's or an expert's own are the `Settings` class in its module."""
 
 import re
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -36,10 +36,7 @@ class Checked(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-Schema = TypeVar("Schema", bound=Checked)
-
-
-def checked(schema: type[Schema], values: Any, where: str = "") -> Schema:
+def checked[Schema: Checked](schema: type[Schema], values: Any, where: str = "") -> Schema:
     """Parse settings as people type them, such as "1e-4" or "false". The first fault becomes one line."""
     try:
         return schema.model_validate(values)
@@ -145,7 +142,7 @@ class PlannerSettings(NetworkSettings):
     train_inverse: Training = Training()  # the inverse dynamics; `train` is the planner's
 
     @model_validator(mode="after")
-    def parts_fit(self) -> "PlannerSettings":
+    def parts_fit(self) -> PlannerSettings:
         window, halved = self.past + 1 + self.horizon, 2 ** (len(self.levels) - 1)
         if window % halved:
             raise ValueError(f"past + 1 + horizon is {window}, and these levels need a multiple of {halved}")

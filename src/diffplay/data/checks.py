@@ -1,7 +1,5 @@
 """What demonstrations must satisfy, whoever wrote them. A fault is named by its agent, episode and step."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING
 

@@ -59,7 +59,7 @@ class Track:
         """[episodes], where rewards were recorded."""
         return np.bincount(self.episode, self.rewards, len(self.episode_ends))
 
-    def latest_rows(self, other: "Track") -> np.ndarray:
+    def latest_rows(self, other: Track) -> np.ndarray:
         """For each of the other agent's rows, this one's latest in that episode, or -1 if it has yet to act.
 
         That is the same step where agents act at once, and the previous move where they take turns (DDGIL G.2).
@@ -77,14 +77,14 @@ class Track:
     def arrays(self) -> dict[str, Any]:
         return {name: values for name in ARRAYS if (values := getattr(self, name)) is not None}
 
-    def where(self, keep: np.ndarray) -> "Track":
+    def where(self, keep: np.ndarray) -> Track:
         """Only the episodes that this mask marks."""
         rows = keep[self.episode]
         kept = {name: some(values, keep if name in BY_EPISODE else rows) for name, values in self.arrays().items()}
         return Track(self.space, **kept | {"episode_ends": np.diff(self.episode_ends, prepend=0)[keep].cumsum()})
 
     @classmethod
-    def join(cls, tracks: list["Track"]) -> "Track":
+    def join(cls, tracks: list[Track]) -> Track:
         ends = np.concatenate([np.diff(track.episode_ends, prepend=0) for track in tracks]).cumsum()
         return cls(tracks[0].space, **joined([track.arrays() for track in tracks]) | {"episode_ends": ends})
 
@@ -119,12 +119,12 @@ class Episodes:
             else tracks[0].observations
         )
 
-    def where(self, keep: np.ndarray) -> "Episodes":
+    def where(self, keep: np.ndarray) -> Episodes:
         agents = {agent: track.where(keep) for agent, track in self.agents.items()}
         return replace(self, agents=agents, facts={name: values[keep] for name, values in self.facts.items()})
 
     @classmethod
-    def join(cls, parts: list["Episodes"]) -> "Episodes":
+    def join(cls, parts: list[Episodes]) -> Episodes:
         """Empties `parts` of each agent as it goes, so that the whole is never held twice."""
         agents = {agent: Track.join([part.agents.pop(agent) for part in parts]) for agent in list(parts[0].agents)}
         return replace(parts[0], agents=agents, facts=joined([part.facts for part in parts]))
@@ -158,7 +158,7 @@ class Episodes:
             partial.write_bytes(whole.getbuffer())
 
     @classmethod
-    def load(cls, path: str | Path) -> "Episodes":
+    def load(cls, path: str | Path) -> Episodes:
         import h5py
 
         try:

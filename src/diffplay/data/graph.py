@@ -14,7 +14,7 @@ class Graph(NamedTuple):
     sight: Tensor  # [batch, agents, agents] whether the first sees the second
 
     @classmethod
-    def read(cls, team: Team, observations: list[np.ndarray], device: str) -> "Graph":
+    def read(cls, team: Team, observations: list[np.ndarray], device: str) -> Graph:
         """`observations` are each member's [batch, features], as the game gives them."""
         classes = [seen[:, team.class_columns] > 0.5 for seen in observations]
         sight = [team.sight(slot, seen) for slot, seen in enumerate(observations)]

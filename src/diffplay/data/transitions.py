@@ -66,7 +66,7 @@ class Transitions:
     def __len__(self) -> int:
         return len(self.at)
 
-    def __getitem__(self, rows: Tensor) -> "Batch":
+    def __getitem__(self, rows: Tensor) -> Batch:
         return Batch(self, rows)
 
     def returns_to_go(self, discount: float) -> Tensor:
@@ -148,7 +148,7 @@ class Batch:
     def graph(self) -> Graph:
         return Graph(*(part[self.rows] for part in self.data.graph))
 
-    def onward(self, length: int) -> "Batch":
+    def onward(self, length: int) -> Batch:
         """[length, batch] each row and those after it.
 
         So that all rows count alike, these run on into the next episode, where `age` tells a memory to reset.

@@ -33,7 +33,7 @@ class Ladder:
     rules: dict[str, Any] = field(default_factory=dict)  # the game's settings, under which they were trained
 
     @classmethod
-    def train(cls, game: Game, trainer: str | None, settings: dict[str, Any], device: str) -> "Ladder":
+    def train(cls, game: Game, trainer: str | None, settings: dict[str, Any], device: str) -> Ladder:
         trainer = trainer or GAMES[game.name].experts[0]
         name = trainer_module(game.name, trainer)
         extras.require(EXTRAS.get(trainer), f"the {trainer} expert")
@@ -52,7 +52,7 @@ class Ladder:
         torch_files.save(path, "experts", vars(self) | {"checkpoints": [vars(each) for each in self.checkpoints]})
 
     @classmethod
-    def load(cls, path: str | Path) -> "Ladder":
+    def load(cls, path: str | Path) -> Ladder:
         saved = torch_files.load(path, "experts")
         checkpoints = [Checkpoint(**each) for each in saved["checkpoints"]]
         return cls(saved["game"], saved["trainer"], checkpoints, saved.get("rules", {}))

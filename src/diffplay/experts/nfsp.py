@@ -105,7 +105,7 @@ class Progress:
         for learner, saved in zip(self.learners(), state["learners"], strict=True):
             learner.load_state_dict(saved)
         kinds = [dqn_agent.Transition, nfsp_agent.Transition]
-        self.response.memory.memory, self.reservoir._data = map(as_rows, kinds, state["memories"])
+        self.response.memory.memory, self.reservoir._data = map(as_rows, kinds, state["memories"], strict=True)
         self.agent.total_t, self.response.total_t, self.response.train_t, self.reservoir._add_calls = state["counts"]
         random.setstate(state["streams"][0])
         for source, saved in zip(self.streams, state["streams"][1:], strict=True):

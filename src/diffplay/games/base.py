@@ -49,7 +49,7 @@ class ActionSpace:
         return self.join(np.zeros(copies, np.int64) if self.choices else None, np.zeros((copies, len(self.low))))
 
     @classmethod
-    def from_plain(cls, plain: Mapping[str, Any]) -> "ActionSpace":
+    def from_plain(cls, plain: Mapping[str, Any]) -> ActionSpace:
         return cls(int(plain["choices"]), tuple(map(float, plain["low"])), tuple(map(float, plain["high"])))
 
 
@@ -60,7 +60,7 @@ class Actions(NamedTuple):
     alike: bool = True  # whether there are two or more agents, all with as many choices and real numbers
 
     @classmethod
-    def of(cls, spaces: list[ActionSpace]) -> "Actions":
+    def of(cls, spaces: list[ActionSpace]) -> Actions:
         kinds = {(space.choices, len(space.low)) for space in spaces}
         return cls(any(space.low for space in spaces), len(spaces) > 1 and len(kinds) == 1)
 
@@ -84,7 +84,7 @@ class Team:
         return np.insert(observations[:, self.sight_columns] > 0.5, slot, False, axis=1)
 
     @classmethod
-    def from_plain(cls, plain: Mapping[str, Any] | None) -> "Team | None":
+    def from_plain(cls, plain: Mapping[str, Any] | None) -> Team | None:
         return cls(**{key: tuple(values) for key, values in plain.items()}) if plain else None
 
 

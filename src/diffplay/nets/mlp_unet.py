@@ -36,8 +36,8 @@ class MlpUNet(nn.Module):
         self.null = nn.Parameter(torch.zeros(encoders, 1, width))  # stands for "no condition"
         self.spread = StackedLinear(encoders, width, sum(self.widths))
         self.step_shifts = nn.Parameter(torch.zeros(encoders, steps, sum(self.widths)))
-        self.resize = nn.ModuleList(map(StackedLinear, copies, inputs, self.widths))
-        self.blocks = nn.ModuleList(map(StackedLinear, copies, self.widths, self.widths))
+        self.resize = nn.ModuleList(map(StackedLinear, copies, inputs, self.widths, strict=True))
+        self.blocks = nn.ModuleList(map(StackedLinear, copies, self.widths, self.widths, strict=True))
         self.write = StackedLinear(members, width, size)
         self.feeds: Tensor | None = None  # which of the encoder's passes each head takes, unless one each
 
@@ -64,7 +64,7 @@ class MlpUNet(nn.Module):
                 skips.append(x)
         return self.write.forward(x).float()
 
-    def select(self, passes: list[Pass]) -> tuple["MlpUNet", Tensor]:
+    def select(self, passes: list[Pass]) -> tuple[MlpUNet, Tensor]:
         """A copy that makes these passes on one x, and the `hidden` to embed with. Equal work is done once."""
         starts = [(0 if self.shared else member, hidden) for member, hidden in passes]
         distinct, chosen, device = list(dict.fromkeys(starts)), deepcopy(self), self.null.device

@@ -50,7 +50,7 @@ class RallyEnv(AECEnv):
         try:
             shot, numbers = action
             stroke = np.append(float(shot), np.asarray(numbers, float).reshape(4))[None]
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise UserError(f"an action is a pair of a shot and four numbers, not {action!r}") from None
         self.rewards = {role: float(reward[0]) for role, reward in self.game.step(dict.fromkeys(ROLES, stroke)).items()}
         self._accumulate_rewards()

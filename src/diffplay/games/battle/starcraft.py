@@ -66,7 +66,7 @@ class Worker:
             reply = json.loads(self.replies.readline())
         except TimeoutError:
             raise Crash(f"no answer to {command} in {self.link.gettimeout():g} s") from None
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise Crash(f"the worker died during {command}") from None
         if "fault" in reply:
             raise Crash(reply["fault"])
