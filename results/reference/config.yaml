@@ -1,4 +1,4 @@
 scale: standard
-games: [push]
-targets: [table1, fig4]
+games: [push, reference, holdem, boxing]
+targets: [table1, fig4, summary, fig8]
 backend: builtin
