@@ -155,7 +155,7 @@ class Episodes:
                     else:
                         group.create_dataset(name, data=values)
         with writing(path) as partial:
-            partial.write_bytes(whole.getbuffer())
+            partial.write_bytes(whole.getvalue())
 
     @classmethod
     def load(cls, path: str | Path) -> Episodes:
