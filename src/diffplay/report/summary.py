@@ -55,7 +55,7 @@ def draw(outcomes: pd.DataFrame, scale: str, note: str) -> Figure:
         axes.set_yticks(range(len(methods)), list(map(title, methods)))
         axes.margins(x=0.12)
     panels[2].axvline(0.5, color="0.3", linewidth=0.6, linestyle=":")
-    panels[2].set_xlim(-0.05, 1.05)
+    panels[2].set_xlim(-0.1, 1.1)  # room for a label at either end
     caption(
         figure,
         f"Scale {scale}, over {', '.join(GAMES[game].title for game in games) or 'no game'}. A game's score is"
