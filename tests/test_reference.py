@@ -58,6 +58,7 @@ def test_the_config_of_two_parts_selects_what_either_does():
     part = {"scale": "standard", "games": "Tag, push", "methods": "mine", "plugins": "mine.py", "targets": "table5"}
     both = {"scale": "standard", "games": ["push", "tag"], "targets": ["table1", "table5"], "plugins": ["mine.py"]}
     assert joined(kept, part) == both
+    assert joined(kept | {"games": "mine, boxing"}, part)["games"] == ["push", "tag", "boxing", "mine"]
     with pytest.raises(UserError, match="`seeds` is 2, and the reference's is None"):
         joined(kept, part | {"seeds": 2})
 

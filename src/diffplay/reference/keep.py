@@ -39,6 +39,8 @@ def joined(kept: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
             both[key] = old
         else:
             raise UserError(f"this run's `{key}` is {new}, and the reference's is {old}. {ANEW}")
+    if both.get("games"):  # in the paper's order, whichever part came first
+        both["games"].sort(key=lambda game: [*GAMES, game].index(game))
     return {key: value for key, value in both.items() if value}
 
 
