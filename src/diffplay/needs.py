@@ -56,7 +56,7 @@ def kept_episodes(config: Config, game: str) -> float:
 
 def memory_mb(stage: str, config: Config, game: str, method: str | None) -> int:
     """A job's peak, with room to spare. What grows is frames, battles, and a planner's activations."""
-    need, sizes = 1000.0, config.sizes[game]
+    need, sizes = 1400.0, config.sizes[game]  # torch's CUDA build takes 600 with no GPU, and AgileRL 300 more
     if GAMES[game].family == "battle":
         need += 500 + (0.3 * kept_episodes(config, game) if stage in ("replay", "encoder", "train") else 0)
         if method and "levels" in (planner := sizes.settings[method]):
