@@ -1,15 +1,18 @@
 """The reference run: its store, redrawing it, and comparing a run with it."""
 
+import re
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 from test_config import ROOT
 from test_report import rows, saved
 
 from diffplay.errors import UserError
+from diffplay.games import GAMES
 from diffplay.origin import ancestry, origin_of
 from diffplay.reference import store
 from diffplay.reference.keep import joined
@@ -121,3 +124,30 @@ def test_the_committed_tables_are_those_that_the_committed_outcomes_give(tmp_pat
             pd.read_csv(table), pd.read_csv(ROOT / "results/reference" / table.name), atol=2e-4
         )
     assert sum(path.stat().st_size for path in ROOT.glob("*/reference/**/*")) < 15e6
+
+
+def quoted(page, pattern):
+    found = re.findall(pattern, (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE)
+    assert found, f"{page} has nothing like {pattern}"
+    return found
+
+
+def test_the_scores_in_the_docs_are_the_references():
+    cells = pd.read_csv(ROOT / "results/reference/table1.csv")
+    methods, titles = ["bc", "dbc", "dd", "dp", "ddgil"], cells.game.map(lambda game: GAMES[game].title)
+    scores = cells.pivot_table("normalized", titles, "method", sort=False)[methods]
+    scores.loc["Mean"] = scores.mean()
+    rows = quoted("docs/replication.md", r"^\| ([\w']+) \|" + r" (\d\.\d\d) \|" * len(methods) + "$")
+    assert [row[0] for row in rows] == list(scores.index)
+    assert np.array(rows)[:, 1:].astype(float) == pytest.approx(scores.to_numpy(), abs=0.0051)
+    for method, score in quoted("README.md", r"\b([A-Z]{2,})\s(?:scores\s)?(\d\.\d\d)"):
+        assert float(score) == pytest.approx(scores.at["Mean", method.lower()], abs=0.0051)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/replication.md"])
+def test_the_verdicts_in_the_docs_are_the_references(page):
+    claims = pd.read_csv(ROOT / "results/reference/claims.csv")
+    judged = claims[claims.verdict != "not run"]
+    assert quoted(page, r"(\d+)\sof\sthe\s(\d+)\s\[?claims") == [(str(len(judged)), str(len(claims)))]
+    rows = quoted(page, r"^\| ([dh]\d+) \|[^|]+\| (\w+) \|")
+    assert rows == list(zip(judged.id, judged.verdict, strict=True))
