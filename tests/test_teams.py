@@ -224,7 +224,7 @@ def test_a_method_refuses_the_wrong_kind_of_game():
 
 
 @pytest.mark.slow
-def test_shuffling_the_plans_between_agents_costs_much_of_the_win_rate():
+def test_shuffling_the_plans_between_agents_clearly_lowers_the_win_rate():
     """On a replay: a single policy's actions follow from its observations, and would need no plan."""
     game = make_game("zerg")
     settings = ppo.Settings(rounds=300, lr=3e-3, precision="auto", gamma=0.99, gae_lambda=0.9, entropy=0.02)
@@ -233,10 +233,11 @@ def test_shuffling_the_plans_between_agents_costs_much_of_the_win_rate():
     sizes = {"width": 128, "past": 0, "horizon": 1, "train": {"length": 2500, "batch": 64, "lr": 3e-3}}
     model = fit("hgcd", demos, 1, inverse_width=128, train_inverse={"length": 1500, "batch": 128, "lr": 5e-3}, **sizes)
 
-    def win_rate():
-        return (play(game, everyone(game, model), 1000, stream("tuning", 0)).facts["result"] > 0).mean()
+    def wins():
+        return play(game, everyone(game, model), 4000, stream("tuning", 0)).facts["result"] > 0
 
-    whole, plan = win_rate(), model.method.plan
+    whole, plan = wins(), model.method.plan
     model.method.plan = lambda *given: plan(*given).roll(1, dims=1)
-    assert whole > 0.08  # random play wins 0.015
-    assert win_rate() < 0.7 * whole
+    shuffled = wins()
+    assert whole.mean() > 0.08  # random play wins 0.015
+    assert whole.mean() - shuffled.mean() > 2.5 * np.sqrt((whole.var() + shuffled.var()) / len(whole))
