@@ -26,7 +26,7 @@ ANEW = f"To begin a new reference, first delete {FOLDER}"
 
 def joined(kept: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
     """The config of a run that has both. One with no list of games, methods or targets has all the usual ones."""
-    both = {}
+    both: dict[str, Any] = {}
     for key in kept | part:
         old, new = kept.get(key), part.get(key)
         if key in ("games", "methods", "targets"):
