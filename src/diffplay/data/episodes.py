@@ -155,7 +155,7 @@ class Episodes:
                     else:
                         group.create_dataset(name, data=values)
         with writing(path) as partial:
-            partial.write_bytes(whole.getvalue())
+            partial.write_bytes(whole.getvalue())  # no copy either, and unlike a view it can outlive a failed write
 
     @classmethod
     def load(cls, path: str | Path) -> Episodes:
