@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: table1 test
 
 table1: $(INSTALLED)
-	@echo "Building Table 1. From nothing, at the default scale, this takes 20 to 35 minutes on two cores."
+	@echo "Building Table 1. From nothing, at the default scale, this takes 20 to 60 minutes on two cores."
 	@set -o pipefail; .venv/bin/snakemake results/table1.csv --quiet rules host reason 2>&1 \
 		| grep --line-buffered -vE '^(Select jobs|Execute [0-9]|Finished jobid|\[.*\]$$)'
 	@cat results/table1.md
