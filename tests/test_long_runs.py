@@ -115,8 +115,8 @@ def test_a_cluster_gives_the_same_scores(snakemake, folder, tmp_path, monkeypatc
         return sorted((int(minutes), int(memory), rest.count("--gpus=1")) for minutes, memory, rest in found)
 
     assert asked("rule_experts") == [(20, 1400, 0)]
-    assert asked("rule_train.*ddgil") == [(15, 4000, 1), (30, 6000, 1)]
-    assert asked("rule_evaluate") == [(2 * 15, 4000, 1)]  # both, one after the other
+    assert asked("rule_train.*ddgil") == [(15, 4400, 1), (30, 6600, 1)]
+    assert asked("rule_evaluate") == [(2 * 15, 4400, 1)]  # both, one after the other
 
 
 TIME_LIMIT = """
