@@ -62,6 +62,7 @@ def test_the_config_of_two_parts_selects_what_either_does():
     both = {"scale": "standard", "games": ["push", "tag"], "targets": ["table1", "table5"], "plugins": ["mine.py"]}
     assert joined(kept, part) == both
     assert joined(kept | {"games": "mine, boxing"}, part)["games"] == ["push", "tag", "boxing", "mine"]
+    assert joined(kept | (empty := {"fewer_demos": []}), part | empty) == both | empty
     with pytest.raises(UserError, match="`seeds` is 2, and the reference's is None"):
         joined(kept, part | {"seeds": 2})
 
@@ -101,13 +102,15 @@ def test_a_reference_grows_by_a_part_that_is_run_elsewhere(snakemake, folder, tm
     shutil.rmtree(elsewhere / "results/quick")
     diffplay("restore", elsewhere)
     part("push,tag", "dbc", elsewhere)
-    assert "lacks results/quick/tag/bc/" in diffplay("keep", elsewhere, fails=True)
+    assert "lacks results/quick/tag/bc/" in diffplay("keep", elsewhere)
     pd.testing.assert_frame_equal(kept(elsewhere), first)
 
-    part("push", "dbc", elsewhere)
-    diffplay("keep", elsewhere)
-    assert not (elsewhere / "results/quick/push/bc").exists()
-    part("push", "bc,dbc", folder)
+    # The last part has only the missing cell, so all the others must come from the store.
+    shutil.rmtree(elsewhere / "results/quick")
+    diffplay("restore", elsewhere)
+    part("tag", "bc", elsewhere)
+    assert "not yet shown" not in diffplay("keep", elsewhere)
+    part("push,tag", "bc,dbc", folder)
     pd.testing.assert_frame_equal(kept(elsewhere), pd.read_csv(folder / "results/table1.csv"))
 
     snakemake("results/versus_reference.csv", "--config", "games=push", "methods=bc")

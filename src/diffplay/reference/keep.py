@@ -16,11 +16,12 @@ from diffplay.experts.ladder import Ladder
 from diffplay.games import GAMES
 from diffplay.origin import ancestry, inputs_of, origin_of
 from diffplay.reference import CONFIG, FOLDER, OUTCOMES
-from diffplay.reference.redraw import redraw
+from diffplay.reference.redraw import Gap, redraw
 from diffplay.reference.store import pack, place, unpack
 
 PAGE = Path("results/report.html")
 OF_THIS_MACHINE = ("device", "jobs_per_gpu", "tensorboard", "starcraft")
+WAITING = Path(OUTCOMES, "waiting.yaml")  # the config of all the parts, while their tables would have gaps
 ANEW = f"To begin a new reference, first delete {FOLDER}"
 
 
@@ -32,16 +33,16 @@ def joined(kept: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
         if key in ("games", "methods", "targets"):
             both[key] = old and new and as_names(as_names(old) + as_names(new))
         elif key == "plugins":
-            both[key] = list(dict.fromkeys(as_list(old) + as_list(new)))
+            both[key] = list(dict.fromkeys(as_list(old) + as_list(new))) or None
         elif key in ("own_games", "claims"):
-            both[key] = (old or {}) | (new or {})
+            both[key] = (old or {}) | (new or {}) or None
         elif old == new:
             both[key] = old
         else:
             raise UserError(f"this run's `{key}` is {new}, and the reference's is {old}. {ANEW}")
     if both.get("games"):  # in the paper's order, whichever part came first
         both["games"].sort(key=lambda game: [*GAMES, game].index(game))
-    return {key: value for key, value in both.items() if value}
+    return {key: value for key, value in both.items() if value is not None}
 
 
 def require_same_experts(jobs: dict[Path, dict[str, Any]], files: set[Path], kept: Path) -> None:
@@ -69,6 +70,27 @@ def add(jobs: dict[Path, dict[str, Any]], files: set[Path], scale: Path, kept: P
         shutil.copyfile(scale / path, place(kept / path))
 
 
+def selections(part: dict[str, Any]) -> list[dict[str, Any]]:
+    """What the reference could show, from the most: with the parts that are waiting, without them, and as it is."""
+    if not (FOLDER / CONFIG).exists():
+        return [part]
+    earlier = [yaml.safe_load(file.read_bytes()) for file in (FOLDER / WAITING, FOLDER / CONFIG) if file.exists()]
+    return [*(joined(config, part) for config in earlier), earlier[-1]]
+
+
+def draw_first_whole(staged: Path, configs: list[dict[str, Any]]) -> None:
+    for number, config in enumerate(configs, 1):
+        (staged / CONFIG).write_text(yaml.safe_dump(config, sort_keys=False, default_flow_style=None), encoding="utf-8")
+        try:
+            return redraw(staged)
+        except Gap as gap:
+            if number == len(configs):
+                raise
+            if number == 1:
+                shutil.copyfile(staged / CONFIG, staged / WAITING)
+                print(f"Some outcomes are kept but not yet shown, since {gap}")
+
+
 def run() -> None:
     origins = ancestry([PAGE])
     if not (PAGE.exists() and origins):
@@ -85,15 +107,14 @@ def run() -> None:
     own_matches = any(path.name == "strokes.csv" and path.parent.name != "badminton" for path in jobs)
     local = OF_THIS_MACHINE if own_matches else (*OF_THIS_MACHINE, "shuttleset")
     config = {key: value for key, value in origins[PAGE]["config"].items() if key not in local} | {"scale": scale.name}
+    configs = selections(config)
     with TemporaryDirectory(dir="results") as scratch:  # so that a failure leaves the old one whole
         kept, staged = Path(scratch, "kept"), Path(scratch, "staged")
         if (FOLDER / CONFIG).exists():
-            config = joined(yaml.safe_load((FOLDER / CONFIG).read_bytes()), config)
             unpack(FOLDER / OUTCOMES, kept)
         add(jobs, files, scale, kept)
         pack(kept, staged / OUTCOMES)
-        (staged / CONFIG).write_text(yaml.safe_dump(config, sort_keys=False, default_flow_style=None), encoding="utf-8")
-        redraw(staged)
+        draw_first_whole(staged, configs)
         shutil.rmtree(FOLDER / OUTCOMES, ignore_errors=True)
         for name in (OUTCOMES, CONFIG):
             (staged / name).replace(FOLDER / name)

@@ -16,10 +16,14 @@ from diffplay.stages.init import set_up
 DRAWN = (".csv", ".md", ".tex", ".html", ".pdf", ".png", ".gif")
 
 
+class Gap(UserError):
+    """A table would lack a game or a method."""
+
+
 def draw_here() -> None:
     if wanted := [Path(job.outputs[0]) for job in dry_run([]).jobs if job.game]:
         lacking = min(wanted, key=lambda path: (path.exists(), path.suffix != ".csv", path))
-        raise UserError(f"the reference must have each of its targets for each of its games, and lacks {lacking}")
+        raise Gap(f"the reference needs each of its targets for each of its games, and lacks {lacking}")
     done = subprocess.run([sys.executable, "-m", "snakemake"], capture_output=True, text=True)
     if done.returncode:
         raise UserError(f"the reference cannot be redrawn. Snakemake says:\n{done.stderr[-3000:]}")
