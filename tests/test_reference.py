@@ -147,10 +147,13 @@ def test_the_scores_in_the_docs_are_the_references():
         assert float(score) == pytest.approx(scores.at["Mean", method.lower()], abs=0.0051)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/replication.md"])
-def test_the_verdicts_in_the_docs_are_the_references(page):
+def test_the_verdicts_in_the_docs_are_the_references():
     claims = pd.read_csv(ROOT / "results/reference/claims.csv")
     judged = claims[claims.verdict != "not run"]
-    assert quoted(page, r"(\d+)\sof\sthe\s(\d+)\s\[?claims") == [(str(len(judged)), str(len(claims)))]
-    rows = quoted(page, r"^\| ([dh]\d+) \|[^|]+\| (\w+) \|")
-    assert rows == list(zip(judged.id, judged.verdict, strict=True))
+    verdicts, row = list(zip(judged.id, judged.verdict, strict=True)), r"^\| ([dh]\d+) \|[^|]+\| (\w+) \|"
+    assert quoted("docs/replication.md", row) == verdicts
+    assert set(quoted("README.md", row)) <= set(verdicts)
+    for page in ("README.md", "docs/replication.md"):
+        assert quoted(page, r"(\d+)\sof\sthe\s(\d+)\s\[?claims") == [(str(len(judged)), str(len(claims)))]
+    for count, verdict in quoted("README.md", r"(\d+)\s(?:is\s|are\s)?(reproduced|contradicted|inconclusive)"):
+        assert int(count) == (claims.verdict == verdict).sum()
