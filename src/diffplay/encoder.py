@@ -80,14 +80,16 @@ class Encoder(nn.Module):
         """[rows, *shape] -> [rows, size]"""
         if observations.shape[1:] != self.shape:
             raise UserError(f"the encoder is for observations of shape {self.shape}, not {observations.shape[1:]}")
-        device, parts = self.mean.device, []
+        device = self.mean.device
+        # Made first: small results kept between the chunks would split each one's freed memory, and none be reused.
+        codes = torch.empty(len(observations), self.size, device=device)
         rows = max(1, CHUNK * (1 if device.type == "cpu" else 16) // prod(self.shape))
         for start in range(0, len(observations), rows):
             seen = torch.from_numpy(observations[start : start + rows]).to(device)
             with mixed_precision(self.settings.precision, str(device)):
                 code = self.compress(self.inputs(seen)).float()
-            parts.append(torch.cat([code, seen[:, 0, 0, self.flat]], 1) if self.flat else code)
-        return (torch.cat(parts) - self.mean) / self.scale
+            codes[start : start + rows] = torch.cat([code, seen[:, 0, 0, self.flat]], 1) if self.flat else code
+        return codes.sub_(self.mean).div_(self.scale)
 
     @classmethod
     def fit(cls, observations: np.ndarray | Images, settings: Settings, device: str = "cpu") -> Encoder:
