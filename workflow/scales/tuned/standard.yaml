@@ -112,3 +112,17 @@ per_game:
         train: {length: 7500, lr: 0.002}
       ddgil:
         train: {length: 10500, lr: 0.0025}
+  badminton:
+    settings:
+      bc:
+        train: {length: 160, lr: 0.00333}
+      dbc:
+        train: {length: 90, lr: 0.01}
+        train_diffusion: {length: 60, lr: 0.005}
+      dd:
+        train: {length: 2000, lr: 0.006}
+        train_inverse: {length: 1500, lr: 0.005}
+      dp:
+        train: {length: 2500, lr: 0.00133}
+      ddgil:
+        train: {length: 10500, lr: 0.0025}
