@@ -41,12 +41,11 @@ def endings(rallies: pd.DataFrame) -> np.ndarray:
 
 def transitions(rallies: pd.DataFrame) -> np.ndarray:
     """[incoming shot, the player's answer]"""
-    counts = np.zeros((CHOICES, CHOICES))
-    for server, text in zip(rallies.server, rallies.shots, strict=True):
-        shots = [NO_SHOT, *map(int, text.split())]
-        for at in range(1 if server == "player" else 2, len(shots), 2):
-            counts[shots[at - 1], shots[at]] += 1
-    return counts
+    shots, length = np.fromstring(" ".join(rallies.shots.tolist()), int, sep=" "), rallies.length.to_numpy()
+    stroke = np.arange(len(shots)) - np.repeat(length.cumsum() - length, length)  # within its rally
+    incoming = np.where(stroke == 0, NO_SHOT, np.roll(shots, 1))
+    own = np.repeat(rallies.server.to_numpy() == "player", length) == (stroke % 2 == 0)
+    return np.bincount((CHOICES * incoming + shots)[own], minlength=CHOICES**2).reshape(CHOICES, CHOICES)
 
 
 def landings(rallies: pd.DataFrame, scoring: bool) -> np.ndarray:

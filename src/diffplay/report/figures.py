@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from matplotlib.animation import AbstractMovieWriter, FFMpegWriter, PillowWriter
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
+from PIL import Image
 
 from diffplay.errors import UserError
 from diffplay.files import writing
@@ -92,9 +94,12 @@ def save_figure(draw: Callable[[], Figure], out: Path) -> None:
     """As .pdf and .png."""
     with matplotlib.rc_context(STYLE):
         figure = draw()
-        for suffix, metadata in ((".pdf", {"CreationDate": None}), (".png", None)):
-            with writing(out.with_suffix(suffix)) as partial:
-                figure.savefig(partial, dpi=200, metadata=metadata)
+        with writing(out.with_suffix(".pdf")) as partial:
+            figure.savefig(partial, dpi=200, metadata={"CreationDate": None})
+        figure.savefig(full := BytesIO(), dpi=200, format="png")
+    # A palette takes a third of the room. Pillow's other methods leave bands in a shading, or grey in the white.
+    with writing(out.with_suffix(".png")) as partial:
+        Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(partial, dpi=(200, 200))
 
 
 def animation_writer(out: Path, fps: int) -> AbstractMovieWriter:

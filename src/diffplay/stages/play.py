@@ -17,7 +17,7 @@ from diffplay.rollout import Policy, RandomPolicy, record, versus
 from diffplay.seeding import stream
 
 log = logging.getLogger(__name__)
-RALLIES = 8  # of which the longest is drawn
+RALLIES = 8  # of which one is drawn
 
 
 def experts_beside(model: Path) -> Path | None:
