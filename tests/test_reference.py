@@ -45,6 +45,19 @@ def test_outcomes_come_back_from_the_store(tmp_path):
     assert ((again / "push/watched.h5").read_bytes(), ancestry(back)[back[0]]["seconds"]) == (b"\0\1", 3)
 
 
+def test_the_store_keeps_what_reports_read_of_a_rally(tmp_path):
+    rallies = pd.DataFrame({"ending": ["winner", "net"], "x": [1.5, 2.5], "y": [3.5, 0.5], "shots": ["0 2", "1"]})
+    for name, variant in (("matches", ""), ("matches-by-class", "by class")):
+        rallies.assign(format_version=1, variant=variant).to_csv(
+            store.place(tmp_path / f"run/K/{name}.csv"), index=False
+        )
+    store.pack(tmp_path / "run", tmp_path / "kept")
+    store.unpack(tmp_path / "kept", tmp_path / "again")
+    back = read_outcomes([tmp_path / "again/K/matches.csv", tmp_path / "again/K/matches-by-class.csv"])
+    assert (list(back.ending), list(back.shots)) == (["winner", "net"] * 2, ["0 2", "1", "", ""])
+    np.testing.assert_array_equal(back[["x", "y"]], [[1.5, 3.5], *[[np.nan] * 2] * 3])
+
+
 @pytest.mark.parametrize(("centre", "spread", "step"), [(0, 5, 0.1), (0, 0.002, 0.00001), (1e6, 4000, 100)])
 def test_a_long_file_is_rounded_by_the_size_of_its_rewards(centre, spread, step, tmp_path, rng):
     scores = rng.normal(centre, spread, 3000)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv, parquet
+from pyarrow import compute, csv, parquet
 
 from diffplay.reference import ORIGINS
 from diffplay.report.reading import read_outcomes
@@ -30,6 +30,17 @@ def rounded(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.round({name: math.ceil(math.log10(STEPS / spread)) for name, spread in spreads if spread > 0})
 
 
+def lean(rows: pd.DataFrame) -> pd.DataFrame:
+    """Blank what repeats another column, and the details of rallies that no report reads: a quarter of the space."""
+    if {"return", "score"} <= set(rows) and rows["score"].equals(rows["return"]):
+        return rows.assign(score=math.nan)
+    if "shots" in rows:
+        usual = rows.variant == ""
+        places = rows[["x", "y"]].where(usual & (rows.ending == "winner"))
+        return rows.assign(shots=rows.shots.where(usual, ""), **places)
+    return rows
+
+
 def save(rows: pd.DataFrame, path: Path) -> None:
     counters = dict.fromkeys(rows.columns.intersection(["episode"]), "DELTA_BINARY_PACKED")
     table, repeating = pa.Table.from_pandas(rows, preserve_index=False), list(rows.columns.difference(counters))
@@ -43,7 +54,7 @@ def pack(folder: Path, store: Path) -> None:
     for file in sorted(filter(Path.is_file, folder.rglob("*"))):
         name = file.relative_to(folder)
         if file.suffix == ".csv":
-            rows = rounded(read_outcomes([file])).assign(file=name.as_posix())
+            rows = lean(rounded(read_outcomes([file]))).assign(file=name.as_posix())
             tables[Path(name.parts[0], re.sub(r"-seed\d+$", "", name.stem) + ".parquet")].append(rows)
         elif file.suffix == ".json":
             origins.append({"file": name.as_posix(), "origin": file.read_text()})
@@ -60,6 +71,8 @@ def unpack(store: Path, folder: Path) -> None:
             shutil.copyfile(path, place(folder / path.relative_to(store)))
             continue
         table, start = parquet.read_table(path), 0
+        if {"return", "score"} <= set(names := table.column_names):
+            table = table.set_column(names.index("score"), "score", compute.coalesce(table["score"], table["return"]))
         for entry in table["file"].value_counts().to_pylist():  # in the order in which they come
             own = table.slice(start, entry["counts"]).drop_columns("file")
             filled = [each.fill_null(float("nan")) if each.type == pa.float64() else each for each in own.columns]

@@ -12,11 +12,13 @@ from diffplay.report.court import draw_court
 from diffplay.report.fidelity import CAVEATS, heading, read_real, set_up, with_simulated
 from diffplay.report.figures import BLUE, RED, caption, save_figure
 
+SHADES = 16  # few enough to read as contours, and to compress
+
 
 def draw_maps(axes: Axes, profile: Profile) -> None:
     for kind, turn, colour, verb in (("scoring", 1, BLUE, "won"), ("losing", -1, RED, "lost")):
         density, points = profile["counts"][kind], profile["figures"][f"{kind}_points"]
-        shades = LinearSegmentedColormap.from_list(verb, ["white", colour])
+        shades = LinearSegmentedColormap.from_list(verb, ["white", colour], SHADES)
         extent = (-turn * HALF[0], turn * HALF[0], 0, turn * HALF[1])  # the opponent's frame is a half turn away
         axes.imshow(
             density.T, shades, origin="lower", extent=extent, vmin=0, vmax=density.max() or 1, interpolation="bilinear"

@@ -32,7 +32,7 @@ def read_outcomes(paths: list[Path], rows: int | None = None) -> pd.DataFrame:
                 nrows=rows,
                 dtype=dict.fromkeys(TEXT, str),
                 keep_default_na=False,
-                na_values={"result": "nan"},
+                na_values=dict.fromkeys(["result", "x", "y"], "nan"),
             )
         except ValueError as error:
             raise UserError(f"{path} is not an outcomes file: {error}") from error
