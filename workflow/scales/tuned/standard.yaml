@@ -126,3 +126,15 @@ per_game:
         train: {length: 2500, lr: 0.00133}
       ddgil:
         train: {length: 10500, lr: 0.0025}
+  terran:
+    settings:
+      bc:
+        train: {length: 6000, lr: 0.0025}
+      icq:
+        train: {length: 4500, lr: 0.001}
+      madiff:
+        train: {length: 9000, lr: 0.0015}
+      madiff-d:
+        train: {length: 3000, lr: 0.003}
+      hgcd:
+        train: {length: 9000, lr: 0.0015}
