@@ -138,3 +138,15 @@ per_game:
         train: {length: 3000, lr: 0.003}
       hgcd:
         train: {length: 9000, lr: 0.0015}
+  zerg:
+    settings:
+      bc:
+        train: {length: 6000, lr: 0.0025}
+      icq:
+        train: {length: 4500, lr: 0.001}
+      madiff:
+        train: {length: 9000, lr: 0.0015}
+      madiff-d:
+        train: {length: 1000, lr: 0.003}
+      hgcd:
+        train: {length: 9000, lr: 0.0015}
