@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -153,6 +154,14 @@ def test_a_game_without_its_extra_names_it(monkeypatch):
         diffplay.make_game("tennis")
     assert study(load(), "ladder").games == ["push", "tag", "spread", "reference", "connect4", "holdem"]
     assert study(load(games="tennis"), "ladder").games == ["tennis"]
+
+
+@pytest.mark.parametrize("extra", ["maddpg", "connect4"])
+@pytest.mark.parametrize("absent", ["agilerl", "peft", "transformers"])
+def test_agilerl_without_what_it_imports_names_the_extra(extra, absent, monkeypatch):
+    monkeypatch.setitem(sys.modules, absent, None)
+    with pytest.raises(UserError, match=re.escape(f"pip install --ignore-requires-python 'diffplay[{extra}]'")):
+        extras.require(extra, "an expert")
 
 
 @pytest.mark.parametrize("name", ["tag", "connect4", "holdem", "zerg", pytest.param("boxing", marks=pytest.mark.slow)])

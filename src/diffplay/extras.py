@@ -4,10 +4,11 @@ from importlib.util import find_spec
 
 from diffplay.errors import UserError
 
+AGILERL = ["agilerl", "peft", "transformers"]  # it imports the other two, and declares neither
 IMPORTS = {
     "mpe": ["mpe2"],
-    "maddpg": ["agilerl"],
-    "connect4": ["agilerl", "pygame"],
+    "maddpg": AGILERL,
+    "connect4": [*AGILERL, "pygame"],
     "holdem": ["rlcard", "pygame", "pip", "setuptools"],
     "atari": ["ale_py", "multi_agent_ale_py", "supersuit", "pygame"],
     "battle": ["numba", "tensorstore"],
