@@ -22,7 +22,8 @@ from diffplay.nets.temporal_unet import TemporalUNet
 from diffplay.settings import PlannerSettings
 from diffplay.training import Phase
 
-SAMPLED_AT_ONCE = 128  # teams, which bounds the memory and keeps the features in the processor's cache
+# Teams sampled at once, which bounds the memory. A CPU keeps few in its cache, while a GPU waits on each part's launch.
+ON_CPU, ON_GPU = 128, 512
 
 
 def seen_so_far(now: Batch | Moment, length: int) -> Tensor:
@@ -104,7 +105,8 @@ class Planner(Method):
         self, seen: Tensor, revealed: Tensor, target: Tensor, graph: Graph, generator: torch.Generator
     ) -> Tensor:
         """[batch, agents, features] every agent's next observation."""
-        parts = zip(*(each.split(SAMPLED_AT_ONCE) for each in (seen, revealed, target, *graph)), strict=True)
+        at_once = ON_GPU if seen.is_cuda else ON_CPU
+        parts = zip(*(each.split(at_once) for each in (seen, revealed, target, *graph)), strict=True)
         return torch.cat([self.sample_part(part, generator)[:, :, self.history] for part in parts])
 
     def sample_part(self, given: tuple[Tensor, ...], generator: torch.Generator) -> Tensor:
