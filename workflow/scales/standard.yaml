@@ -45,6 +45,7 @@ per_game:
     trials: &five [{length: 0.3333}, {}, {lr: 0.3333}, {length: 3, lr: 0.5}, {length: 9}]
     settings: {ppo: {rounds: 400, width: 64, lr: 0.004}}
   tag6: &crowd
+    trials: *five
     settings: {ppo: {copies: 128, width: 64, lr: 0.004}}
   tag10: *crowd
   spread: {trials: *five}

@@ -150,3 +150,31 @@ per_game:
         train: {length: 1000, lr: 0.003}
       hgcd:
         train: {length: 9000, lr: 0.0015}
+  tag6:
+    settings:
+      bc:
+        train: {length: 2500, lr: 0.01}
+      dbc:
+        train: {length: 1500, lr: 0.00333}
+        train_diffusion: {length: 1000, lr: 0.00167}
+      dd:
+        train: {length: 667, lr: 0.006}
+        train_inverse: {length: 500, lr: 0.005}
+      dp:
+        train: {length: 833, lr: 0.004}
+      ddgil:
+        train: {length: 31500, lr: 0.005}
+  tag10:
+    settings:
+      bc:
+        train: {length: 833, lr: 0.01}
+      dbc:
+        train: {length: 4500, lr: 0.005}
+        train_diffusion: {length: 3000, lr: 0.0025}
+      dd:
+        train: {length: 667, lr: 0.006}
+        train_inverse: {length: 500, lr: 0.005}
+      dp:
+        train: {length: 2500, lr: 0.00133}
+      ddgil:
+        train: {length: 3500, lr: 0.00167}
