@@ -78,6 +78,25 @@ def test_the_table_on_paper(tmp_path):
     assert table.published.tolist() == [157.86, 9.06, 229.30, 1.97]
     assert table.loc["bc", ["mean_by_team", "teams_skipped"]].tolist() == [0, 1]
     assert "undefined (9.06)" in (tmp_path / "table.md").read_text(encoding="utf-8")
+    assert "With one seed" in (tmp_path / "table.md").read_text(encoding="utf-8")
     rates = pd.read_csv(tmp_path / "rates.csv").query("game == 'terran' and method == 'hgcd'").set_index("team")
     assert rates["mean"].to_dict() == {"all": 0.75, "seen": 1, "unseen": 0.5, "5ma": 1, "5mr": 0.5}
     assert rates.training_episodes.tolist() == [1, 1, 0, 1, 0]
+
+
+def test_the_ablations_caption_speaks_only_of_what_they_have(tmp_path):
+    """They have no published values and no row All, and a variant does exchange messages."""
+    columns = {"engine": "builtin", "split": "full", "team": np.array(["5ma"] * 4), "result": np.array([1, 1, 1, -1])}
+    played = [
+        row
+        for method in ("hgcd", "hgcd-oneclass")
+        for seed in (0, 1)
+        for row in rows_of("terran", method, '{"execution": "decentralised"}', seed, "", columns)
+    ]
+    save_rows(tmp_path / "played.csv", played)
+    replay = columns | {"source": "a list", "seen": True, "kept": True}
+    save_rows(tmp_path / "replay.csv", rows_of("terran", "replay", "", 0, "", replay))
+    hgcd_table1.run([tmp_path / "played.csv"], [tmp_path / "replay.csv"], "tiny", tmp_path / "table.csv", "ablations")
+    text = (tmp_path / "table.md").read_text(encoding="utf-8")
+    assert "Terran 2 × 1 × 4" in text
+    assert not [words for words in ("Published", "All is", "exchange", "one seed") if words in text]

@@ -88,17 +88,22 @@ def grid(texts: pd.Series, first: str, caption: str) -> Grid:
 
 
 def grids(table: pd.DataFrame, battles: pd.DataFrame, scale: str, name: str) -> Iterator[Grid]:
-    played = battles[battles.method != "replay"]
+    played, shown = battles[battles.method != "replay"], set(table.method)
     sizes = "; ".join(
         f"{GAMES[game].title} {rows.seed.nunique()} × {rows.team.nunique()} × {rows['round'].nunique()}"
         for game, rows in played.groupby("game")
     )
+    applies = {
+        "Published values are in round brackets.": table.published.notna().any(),
+        "C and D are centralised and decentralised play, F and L full and limited data.": True,
+        "In D, HGCD's agents still exchange messages with those in sight, and the baselines' do not.": "all" in shown,
+        "All is the best baseline for each team.": "all" in shown,
+        f"Seeds × teams × episodes: {sizes}.": True,
+        "With one seed, an interval covers the luck of the episodes and not of training.": table.seeds.min() == 1,
+    }
     caption = (
         f"HGCD's {name} at scale {scale}: the percent improvement of HGCD's win rate over each baseline's, with its"
-        " 95% interval and, in round brackets, the published value. C and D are centralised and decentralised play,"
-        " F and L full and limited data. In D, HGCD's agents still exchange messages with those in sight, and the"
-        f" baselines' do not. All is the best baseline for each team. Seeds × teams × episodes: {sizes}. With one seed,"
-        f" an interval covers the luck of the episodes and not of training. {set_up(battles)}"
+        f" 95% interval. {' '.join(filter(applies.get, applies))} {set_up(battles)}"
     )
     methods = [method for method in [*played.method.unique(), "all"] if method not in ANCHORS]
     texts = table.assign(text=list(map(beside_published, table.itertuples()))).set_index(["method", *CELL]).text
