@@ -160,6 +160,15 @@ def test_the_scores_in_the_docs_are_the_references():
         assert float(score) == pytest.approx(scores.at["Mean", method.lower()], abs=0.0051)
 
 
+def test_the_battles_win_rates_in_the_docs_are_the_references():
+    rates = pd.read_csv(ROOT / "results/reference/hgcd_winrates.csv").query("team == 'all'")
+    rates = rates.pivot_table("mean", ["method", "execution"], ["game", "data"])
+    rows = quoted("docs/replication.md", r"^\| (\w+), (\w+) \|" + r" (\d\.\d\d) \|" * 4 + "$")
+    assert len(rows) == 7
+    for method, execution, *written in rows:
+        assert list(map(float, written)) == pytest.approx(list(rates.loc[method.lower(), execution]), abs=0.0051)
+
+
 def test_the_verdicts_in_the_docs_are_the_references():
     claims = pd.read_csv(ROOT / "results/reference/claims.csv")
     judged = claims[claims.verdict != "not run"]
