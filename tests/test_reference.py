@@ -11,6 +11,7 @@ import pytest
 from test_config import ROOT
 from test_report import rows, saved
 
+from diffplay import extras
 from diffplay.errors import UserError
 from diffplay.games import GAMES
 from diffplay.origin import ancestry, origin_of
@@ -131,7 +132,11 @@ def test_a_reference_grows_by_a_part_that_is_run_elsewhere(snakemake, folder, tm
 
 
 @pytest.mark.slow
-def test_the_committed_tables_are_those_that_the_committed_outcomes_give(tmp_path):
+def test_the_committed_tables_are_those_that_the_committed_outcomes_give(tmp_path, monkeypatch):
+    """Also without the games' extras, for want of which they would be left out of a run."""
+    absent = {name for extra in ("mpe", "connect4", "atari", "battle") for name in extras.IMPORTS[extra]} | {"rlcard"}
+    (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules |= dict.fromkeys({absent})")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     diffplay("redraw", tmp_path)
     names = [{path.name for path in home.glob("*/reference/*.*")} - {"config.yaml"} for home in (tmp_path, ROOT)]
     assert names[0] == names[1]

@@ -1,5 +1,6 @@
 """Faults outside the config itself, found before any job rather than after hours of training."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from diffplay.games.battle.starcraft import require_installed
 from diffplay.games.battle.units import seen_teams
 from diffplay.methods import method_module
 from diffplay.source import settings_class
+
+ONLY_DRAWING = "DIFFPLAY_ONLY_DRAWING"  # set where no game is played, so that none is left out for want of its extra
 
 
 def vault_folder(config: Config, game: str) -> Path:
@@ -46,7 +49,7 @@ def require_ready(config: Config) -> None:
 
 def uninstalled(config: Config, game: str) -> str:
     """What the game or its expert lacks, if anything."""
-    if config.in_conda:
+    if config.in_conda or ONLY_DRAWING in os.environ:
         return ""
     expert = config.sizes[game].expert
     return extras.lacking(GAMES[game].extra(config.backend(game)), game) or extras.lacking(

@@ -1,5 +1,6 @@
 """Redraw the reference run: the workflow's own reports, in a scratch folder that has only its outcomes."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from diffplay.errors import UserError
+from diffplay.readiness import ONLY_DRAWING
 from diffplay.reference import CONFIG, FOLDER, OUTCOMES, reference_folder, scale_folder
 from diffplay.reference.store import unpack
 from diffplay.stages.estimate import dry_run
@@ -21,10 +23,13 @@ class Gap(UserError):
 
 
 def draw_here() -> None:
-    if wanted := [Path(job.outputs[0]) for job in dry_run([]).jobs if job.game]:
+    variables = {ONLY_DRAWING: "1"}
+    if wanted := [Path(job.outputs[0]) for job in dry_run([], **variables).jobs if job.game]:
         lacking = min(wanted, key=lambda path: (path.exists(), path.suffix != ".csv", path))
         raise Gap(f"the reference needs each of its targets for each of its games, and lacks {lacking}")
-    done = subprocess.run([sys.executable, "-m", "snakemake"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "snakemake"], env=os.environ | variables, capture_output=True, text=True
+    )
     if done.returncode:
         raise UserError(f"the reference cannot be redrawn. Snakemake says:\n{done.stderr[-3000:]}")
 

@@ -15,12 +15,13 @@ from diffplay.forecast.rates import at_once, cost, duration, wall_time
 from diffplay.plan import VARIABLE, Plan
 
 
-def dry_run(arguments: list[str]) -> Plan:
+def dry_run(arguments: list[str], **variables: str) -> Plan:
     if any(word.partition("=")[0] in ("-d", "--directory") for word in arguments):
         raise UserError("estimate takes no --directory: run it in that folder")
     with TemporaryDirectory() as folder:
         path, command = Path(folder, "plan.json"), [sys.executable, "-m", "snakemake", *arguments, "--dry-run"]
-        done = subprocess.run(command, env=os.environ | {VARIABLE: str(path)}, capture_output=True, text=True)
+        environment = os.environ | variables | {VARIABLE: str(path)}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
         if done.returncode or not path.exists():
             ours = re.search(r"^diffplay: (?!left out)(.*)", done.stderr, re.MULTILINE)
             raise UserError(ours[1] if ours else f"Snakemake says:\n{done.stdout}{done.stderr}")
