@@ -23,7 +23,7 @@ def differences(outcomes: pd.DataFrame) -> Iterator[dict[str, Any]]:
         means = row.groupby("method").score.mean()
         row = row.assign(score=normalized(row.score, means["random"], means["expert"])).set_index(["seed", "episode"])
         dynamic = row[row.method == "dynamic"].score
-        for control, cell in row[row.variant.isin(row.method)].groupby("method", sort=False):
+        for control, cell in row[row.variant.isin(means.index)].groupby("method", sort=False):
             paired = samples((cell.score - dynamic).reset_index())
             across.setdefault((opponent, control), []).append(paired)
             yield {"game": game, "opponent": opponent, "method": control, **as_columns(estimate(paired))}

@@ -20,7 +20,8 @@ def read_battles(outcomes: list[Path], replays: list[Path]) -> pd.DataFrame:
     played = pd.concat([played[~played.method.isin(ANCHORS)], *by_split]).replace({"method": {"madiff-d": "madiff"}})
     played["round"] = played.episode // played.groupby("game").team.transform("nunique")  # an episode of every team
 
-    battles = pd.concat([played, replayed[replayed.team.isin(played.team)]], ignore_index=True).drop(columns="seen")
+    replayed = replayed[replayed.team.isin(played.team.unique())]
+    battles = pd.concat([played, replayed], ignore_index=True).drop(columns="seen")
     by_team = replayed.groupby(["game", "split", "team"]).agg(seen=("seen", "any"), training_episodes=("kept", "sum"))
     battles = battles.join(by_team, on=by_team.index.names).fillna({"training_episodes": 0})
     execution = {text: json.loads(text or "{}").get("execution", "decentralised") for text in battles.variant.unique()}
