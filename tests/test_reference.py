@@ -29,7 +29,10 @@ def diffplay(command, folder, fails=False):
 
 def test_outcomes_come_back_from_the_store(tmp_path):
     run, again = tmp_path / "run", tmp_path / "again"
+    zero_sum = [row | {"return": row["score"] / 2} for row in rows("push", "dd", "weak", [5.0, -1.5])]
     files = [
+        *saved(run / "push/dd/seed0/outcomes.csv", zero_sum),
+        *saved(run / "push/dbc/seed0/outcomes.csv", zero_sum, rows("push", "dd", "medium", [3.0])),
         *saved(
             run / "push/bc/seed0/outcomes.csv", rows("push", "bc", "expert", [1.234, -0.001, 0], variant='{"a": "b,"}')
         ),

@@ -17,7 +17,7 @@ from diffplay.games.battle.units import seen_teams
 from diffplay.methods import method_module
 from diffplay.source import settings_class
 
-ONLY_DRAWING = "DIFFPLAY_ONLY_DRAWING"  # set where no game is played, so that none is left out for want of its extra
+ONLY_DRAWING = "DIFFPLAY_ONLY_DRAWING"  # set where no game may be played, so none is left out for want of its extra
 
 
 def vault_folder(config: Config, game: str) -> Path:

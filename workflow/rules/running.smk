@@ -1,6 +1,7 @@
 """How jobs share a machine or a cluster, and what happens as a run starts."""
 
 import atexit
+import os
 from contextlib import ExitStack
 from importlib import import_module
 
@@ -10,6 +11,7 @@ from diffplay import needs as need
 from diffplay.jobs import drop_default_rate_limit
 from diffplay.locks import locked
 from diffplay.plan import LATEST, Job, Plan, wanted_at
+from diffplay.readiness import ONLY_DRAWING
 
 WHILE_RUNNING = ExitStack()
 atexit.register(WHILE_RUNNING.close)
@@ -80,6 +82,7 @@ def begin_run():
     except UserError as error:
         refuse(error)
     (run := plan()).save(LATEST)
+    refuse(ONLY_DRAWING in os.environ and any(job.game for job in run.jobs) and "a redraw lacks some outcomes")
     named = {str(file) for each in REPORTS.values() for file in each.files if not workflow.touch}
     for file in named & {file for job in run.jobs for file in job.outputs}:
         Path(file).unlink(missing_ok=True)  # or a run that fails would leave another's numbers under this name

@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from diffplay.errors import UserError
+from diffplay.plan import LATEST, Plan
 from diffplay.readiness import ONLY_DRAWING
 from diffplay.reference import CONFIG, FOLDER, OUTCOMES, reference_folder, scale_folder
 from diffplay.reference.store import unpack
-from diffplay.stages.estimate import dry_run
 from diffplay.stages.init import set_up
 
 DRAWN = (".csv", ".md", ".tex", ".html", ".pdf", ".png", ".gif")
@@ -23,13 +23,11 @@ class Gap(UserError):
 
 
 def draw_here() -> None:
-    variables = {ONLY_DRAWING: "1"}
-    if wanted := [Path(job.outputs[0]) for job in dry_run([], **variables).jobs if job.game]:
+    command, variables = [sys.executable, "-m", "snakemake"], os.environ | {ONLY_DRAWING: "1"}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    if LATEST.exists() and (wanted := [Path(job.outputs[0]) for job in Plan.load(LATEST).jobs if job.game]):
         lacking = min(wanted, key=lambda path: (path.exists(), path.suffix != ".csv", path))
         raise Gap(f"the reference needs each of its targets for each of its games, and lacks {lacking}")
-    done = subprocess.run(
-        [sys.executable, "-m", "snakemake"], env=os.environ | variables, capture_output=True, text=True
-    )
     if done.returncode:
         raise UserError(f"the reference cannot be redrawn. Snakemake says:\n{done.stderr[-3000:]}")
 

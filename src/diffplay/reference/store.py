@@ -17,6 +17,8 @@ from diffplay.report.reading import read_outcomes
 
 ROUNDED = ["return", "score", "x", "y"]  # whose last digits are noise, and would fill most of the space
 MANY_ROWS, STEPS = 1000, 30  # from which a file is rounded, to at least so many steps in a standard deviation
+COMPACT = {"compression": "zstd", "compression_level": 19, "store_schema": False, "write_statistics": False}
+COMPACT |= {"max_rows_per_page": 10**7, "data_page_size": 10**8}  # since each page is compressed alone
 
 
 def place(path: Path) -> Path:
@@ -32,8 +34,9 @@ def rounded(rows: pd.DataFrame) -> pd.DataFrame:
 
 def lean(rows: pd.DataFrame) -> pd.DataFrame:
     """Blank what repeats another column, and the details of rallies that no report reads: a quarter of the space."""
-    if {"return", "score"} <= set(rows) and rows["score"].equals(rows["return"]):
-        return rows.assign(score=math.nan)
+    if {"return", "score"} <= set(rows):
+        times = next((each for each in (1, 2) if rows["score"].equals(each * rows["return"])), 0)  # 2 if zero-sum
+        return rows.assign(score=math.nan if times else rows["score"], score_per_return=times)
     if "shots" in rows:
         usual = rows.variant == ""
         places = rows[["x", "y"]].where(usual & (rows.ending == "winner"))
@@ -43,9 +46,8 @@ def lean(rows: pd.DataFrame) -> pd.DataFrame:
 
 def save(rows: pd.DataFrame, path: Path) -> None:
     counters = dict.fromkeys(rows.columns.intersection(["episode"]), "DELTA_BINARY_PACKED")
-    table, repeating = pa.Table.from_pandas(rows, preserve_index=False), list(rows.columns.difference(counters))
-    options = {"compression": "zstd", "compression_level": 19, "store_schema": False}
-    parquet.write_table(table, place(path), use_dictionary=repeating, column_encoding=counters, **options)
+    table, repeating = pa.Table.from_pandas(rows, preserve_index=False), rows.columns.difference([*counters, "shots"])
+    parquet.write_table(table, place(path), use_dictionary=list(repeating), column_encoding=counters, **COMPACT)
 
 
 def pack(folder: Path, store: Path) -> None:
@@ -71,8 +73,9 @@ def unpack(store: Path, folder: Path) -> None:
             shutil.copyfile(path, place(folder / path.relative_to(store)))
             continue
         table, start = parquet.read_table(path), 0
-        if {"return", "score"} <= set(names := table.column_names):
-            table = table.set_column(names.index("score"), "score", compute.coalesce(table["score"], table["return"]))
+        if "score_per_return" in (names := table.column_names):
+            scores = compute.coalesce(table["score"], compute.multiply(table["return"], table["score_per_return"]))
+            table = table.set_column(names.index("score"), "score", scores).drop_columns("score_per_return")
         for entry in table["file"].value_counts().to_pylist():  # in the order in which they come
             own = table.slice(start, entry["counts"]).drop_columns("file")
             filled = [each.fill_null(float("nan")) if each.type == pa.float64() else each for each in own.columns]

@@ -73,7 +73,8 @@ def as_html(markdown: str) -> Markup:
 
 def picture(path: Path) -> dict[str, Any]:
     with Image.open(path) as image:
-        image.save(packed := BytesIO(), "webp", save_all=True, quality=85)  # a third of the size
+        # With a palette, lossless is half the size of lossy. More effort than this bloats an animation.
+        image.save(packed := BytesIO(), "webp", save_all=True, lossless=True, quality=25, method=1)
         return {"data": b64encode(packed.getvalue()).decode(), "width": image.width, "height": image.height}
 
 

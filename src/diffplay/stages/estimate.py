@@ -15,12 +15,12 @@ from diffplay.forecast.rates import at_once, cost, duration, wall_time
 from diffplay.plan import VARIABLE, Plan
 
 
-def dry_run(arguments: list[str], **variables: str) -> Plan:
+def dry_run(arguments: list[str]) -> Plan:
     if any(word.partition("=")[0] in ("-d", "--directory") for word in arguments):
         raise UserError("estimate takes no --directory: run it in that folder")
     with TemporaryDirectory() as folder:
         path, command = Path(folder, "plan.json"), [sys.executable, "-m", "snakemake", *arguments, "--dry-run"]
-        environment = os.environ | variables | {VARIABLE: str(path)}
+        environment = os.environ | {VARIABLE: str(path)}
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         if done.returncode or not path.exists():
             ours = re.search(r"^diffplay: (?!left out)(.*)", done.stderr, re.MULTILINE)
