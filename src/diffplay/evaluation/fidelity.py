@@ -51,7 +51,7 @@ def transitions(rallies: pd.DataFrame) -> np.ndarray:
 def landings(rallies: pd.DataFrame, scoring: bool) -> np.ndarray:
     """[points, 2] the winners that fell in court, in their hitter's frame: the player's own, or else the opponent's."""
     inside = (rallies.x.abs() <= HALF[0]) & rallies.y.between(0, HALF[1])
-    return rallies[(rallies.ending == "winner") & inside & (hit_last(rallies) == scoring)][["x", "y"]].to_numpy()
+    return rallies[["x", "y"]].to_numpy()[(rallies.ending == "winner") & inside & (hit_last(rallies) == scoring)]
 
 
 def landing_map(rallies: pd.DataFrame, scoring: bool) -> np.ndarray:
