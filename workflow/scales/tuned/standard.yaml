@@ -14,6 +14,11 @@ per_game:
         train: {length: 7500, lr: 0.002}
       ddgil:
         train: {length: 10500, lr: 0.0025}
+      idql:
+        train: {length: 6000, lr: 0.0025}
+        train_critic: {length: 3000, lr: 0.0015}
+      omar:
+        train: {length: 2000, lr: 0.01}
   tag:
     settings:
       bc:
@@ -28,6 +33,11 @@ per_game:
         train: {length: 22500, lr: 0.004}
       ddgil:
         train: {length: 31500, lr: 0.005}
+      idql:
+        train: {length: 18000, lr: 0.005}
+        train_critic: {length: 9000, lr: 0.003}
+      omar:
+        train: {length: 6000, lr: 0.005}
   spread:
     settings:
       bc:
@@ -42,6 +52,11 @@ per_game:
         train: {length: 22500, lr: 0.004}
       ddgil:
         train: {length: 3500, lr: 0.00167}
+      idql:
+        train: {length: 2000, lr: 0.00167}
+        train_critic: {length: 1000, lr: 0.001}
+      omar:
+        train: {length: 6000, lr: 0.005}
   reference:
     settings:
       bc:
@@ -56,6 +71,11 @@ per_game:
         train: {length: 7500, lr: 0.002}
       ddgil:
         train: {length: 10500, lr: 0.0025}
+      idql:
+        train: {length: 6000, lr: 0.0025}
+        train_critic: {length: 3000, lr: 0.0015}
+      omar:
+        train: {length: 6000, lr: 0.005}
   connect4:
     settings:
       bc:
@@ -70,6 +90,11 @@ per_game:
         train: {length: 22500, lr: 0.004}
       ddgil:
         train: {length: 10500, lr: 0.0025}
+      idql:
+        train: {length: 18000, lr: 0.005}
+        train_critic: {length: 9000, lr: 0.003}
+      omar:
+        train: {length: 2000, lr: 0.01}
   holdem:
     settings:
       bc:
@@ -84,6 +109,15 @@ per_game:
         train: {length: 833, lr: 0.004}
       ddgil:
         train: {length: 3500, lr: 0.005}
+      idql:
+        train: {length: 667, lr: 0.005}
+        train_critic: {length: 333, lr: 0.003}
+      omar:
+        train: {length: 667, lr: 0.01}
+      ddgil_shared:
+        train: {length: 3500, lr: 0.005}
+      ddgil_exact:
+        train: {length: 833, lr: 0.01}
   tennis:
     settings:
       bc:
@@ -98,6 +132,11 @@ per_game:
         train: {length: 7500, lr: 0.002}
       ddgil:
         train: {length: 31500, lr: 0.005}
+      idql:
+        train: {length: 18000, lr: 0.005}
+        train_critic: {length: 9000, lr: 0.003}
+      omar:
+        train: {length: 2000, lr: 0.00333}
   boxing:
     settings:
       bc:
@@ -112,6 +151,11 @@ per_game:
         train: {length: 7500, lr: 0.002}
       ddgil:
         train: {length: 10500, lr: 0.0025}
+      idql:
+        train: {length: 6000, lr: 0.0025}
+        train_critic: {length: 3000, lr: 0.0015}
+      omar:
+        train: {length: 6000, lr: 0.005}
   badminton:
     settings:
       bc:
