@@ -96,6 +96,7 @@ def save_figure(draw: Callable[[], Figure], out: Path) -> None:
         figure = draw()
         with writing(out.with_suffix(".pdf")) as partial:
             figure.savefig(partial, dpi=200, metadata={"CreationDate": None})
+        figure.set_layout_engine(None)  # it is laid out by now, and doing so again would take as long as drawing
         figure.savefig(full := BytesIO(), dpi=200, format="png")
     # A palette takes a third of the room. Pillow's other methods leave bands in a shading, or grey in the white.
     with writing(out.with_suffix(".png")) as partial:
