@@ -64,7 +64,8 @@ def battles(played: pd.DataFrame) -> pd.DataFrame:
 
 def measured(paths: list[Path]) -> Iterator[tuple[str, pd.DataFrame]]:
     """A file's kind is the group of its game, and its name less any seed. docs/architecture.md lists the names."""
-    frames, files = {path: read_outcomes([path]) for path in paths}, defaultdict(list)
+    frames = {path: read_outcomes([path]) for path in paths}
+    files: dict[tuple[str, str], list[Path]] = defaultdict(list)
     for path, rows in frames.items():
         files[GAMES[rows.game[0]].group, path.stem.partition("-")[0]].append(path)
 
