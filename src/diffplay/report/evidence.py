@@ -62,15 +62,18 @@ def battles(played: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(teams).groupby([*DATA["battles"].keys, "seed"]).agg(win_rate=("won", "mean")).reset_index()
 
 
+def kind_of(path: Path) -> tuple[str, str]:
+    """The group of its game, and its name less any seed. docs/architecture.md lists the names."""
+    return GAMES[read_outcomes([path], rows=1).game[0]].group, path.stem.partition("-")[0]
+
+
 def measured(paths: list[Path]) -> Iterator[tuple[str, pd.DataFrame]]:
-    """A file's kind is the group of its game, and its name less any seed. docs/architecture.md lists the names."""
-    frames = {path: read_outcomes([path]) for path in paths}
-    files: dict[tuple[str, str], list[Path]] = defaultdict(list)
-    for path, rows in frames.items():
-        files[GAMES[rows.game[0]].group, path.stem.partition("-")[0]].append(path)
+    files = defaultdict(list)
+    for path in paths:
+        files[kind_of(path)].append(path)
 
     def read(name: str, group: str = "ladder") -> pd.DataFrame:
-        return pd.concat([frames.pop(path) for path in files[group, name]], ignore_index=True)
+        return read_outcomes(files[group, name])
 
     ladders = read("ladder") if files["ladder", "ladder"] else None
     if files["ladder", "outcomes"]:

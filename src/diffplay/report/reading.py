@@ -22,13 +22,14 @@ def published(paper: str, table: str, cost: str = "") -> dict[tuple[str, str, st
     return {(row.game, row.setting, row.method): (row.mean, row.spread) for row in rows}
 
 
-def read_outcomes(paths: list[Path]) -> pd.DataFrame:
+def read_outcomes(paths: list[Path], rows: int | None = None) -> pd.DataFrame:
     frames = []
     for path in paths:
         text = path.read_bytes()
         try:
             frame = pd.read_csv(
                 BytesIO(text),
+                nrows=rows,
                 dtype=dict.fromkeys(TEXT, str),
                 keep_default_na=False,
                 na_values=dict.fromkeys(["result", "x", "y"], "nan"),
