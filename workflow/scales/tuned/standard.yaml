@@ -19,6 +19,10 @@ per_game:
         train_critic: {length: 3000, lr: 0.0015}
       omar:
         train: {length: 2000, lr: 0.01}
+      ddgil_shared:
+        train: {length: 10500, lr: 0.0025}
+      ddgil_exact:
+        train: {length: 7500, lr: 0.005}
   tag:
     settings:
       bc:
@@ -38,6 +42,10 @@ per_game:
         train_critic: {length: 9000, lr: 0.003}
       omar:
         train: {length: 6000, lr: 0.005}
+      ddgil_shared:
+        train: {length: 31500, lr: 0.005}
+      ddgil_exact:
+        train: {length: 7500, lr: 0.005}
   spread:
     settings:
       bc:
@@ -57,6 +65,10 @@ per_game:
         train_critic: {length: 1000, lr: 0.001}
       omar:
         train: {length: 6000, lr: 0.005}
+      ddgil_shared:
+        train: {length: 31500, lr: 0.005}
+      ddgil_exact:
+        train: {length: 7500, lr: 0.005}
   reference:
     settings:
       bc:
@@ -76,6 +88,10 @@ per_game:
         train_critic: {length: 3000, lr: 0.0015}
       omar:
         train: {length: 6000, lr: 0.005}
+      ddgil_shared:
+        train: {length: 10500, lr: 0.0025}
+      ddgil_exact:
+        train: {length: 2500, lr: 0.01}
   connect4:
     settings:
       bc:
@@ -95,6 +111,10 @@ per_game:
         train_critic: {length: 9000, lr: 0.003}
       omar:
         train: {length: 2000, lr: 0.01}
+      ddgil_shared:
+        train: {length: 31500, lr: 0.005}
+      ddgil_exact:
+        train: {length: 2500, lr: 0.01}
   holdem:
     settings:
       bc:
@@ -137,6 +157,10 @@ per_game:
         train_critic: {length: 9000, lr: 0.003}
       omar:
         train: {length: 2000, lr: 0.00333}
+      ddgil_shared:
+        train: {length: 31500, lr: 0.005}
+      ddgil_exact:
+        train: {length: 22500, lr: 0.01}
   boxing:
     settings:
       bc:
@@ -156,6 +180,10 @@ per_game:
         train_critic: {length: 3000, lr: 0.0015}
       omar:
         train: {length: 6000, lr: 0.005}
+      ddgil_shared:
+        train: {length: 3500, lr: 0.005}
+      ddgil_exact:
+        train: {length: 7500, lr: 0.005}
   badminton:
     settings:
       bc:
