@@ -27,6 +27,12 @@ def diffplay(command, folder, fails=False):
     return done.stdout + done.stderr
 
 
+def test_a_score_of_whole_numbers_is_not_stored_beside_the_return_that_it_repeats():
+    kept = store.lean(pd.DataFrame({"return": [0.5, -14.0], "score": [1, -28]}))
+    assert kept.score.isna().all()
+    assert list(kept.score_per_return) == [2, 2]
+
+
 def test_outcomes_come_back_from_the_store(tmp_path):
     run, again = tmp_path / "run", tmp_path / "again"
     zero_sum = [row | {"return": row["score"] / 2} for row in rows("push", "dd", "weak", [5.0, -1.5])]

@@ -35,7 +35,7 @@ def rounded(rows: pd.DataFrame) -> pd.DataFrame:
 def lean(rows: pd.DataFrame) -> pd.DataFrame:
     """Blank what repeats another column, and the details of rallies that no report reads: a quarter of the space."""
     if {"return", "score"} <= set(rows):
-        times = next((each for each in (1, 2) if rows["score"].equals(each * rows["return"])), 0)  # 2 if zero-sum
+        times = next((each for each in (1, 2) if (rows["score"] == each * rows["return"]).all()), 0)  # 2 if zero-sum
         return rows.assign(score=math.nan if times else rows["score"], score_per_return=times)
     if "shots" in rows:
         usual = rows.variant == ""
